@@ -1,0 +1,120 @@
+"""The flags of every verb. Keep the imports light: `--help` pays for each of them."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+
+from tracewhy import __version__
+
+_EXAMPLES = """\
+examples:
+  tracewhy run -- python app.py      run a command and explain its failure
+  tracewhy explain crash.log         explain a saved trace, log or bug report
+  pytest 2>&1 | tracewhy explain     or one from a pipe
+"""
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tracewhy",
+        description="A stack trace says where a program died. tracewhy says where to fix it, and why.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"tracewhy {__version__}")
+    verbs = parser.add_subparsers(dest="verb", title="commands", metavar="COMMAND")
+    for name, purpose, add_flags in (
+        ("explain", "say where to fix the failure in a trace, log or bug report", _explain),
+        ("run", "run a command and explain its failures", _run),
+        ("context", "pack a failure and its code for a language model", _context),
+        ("trace-error", "resolve each frame of a trace, as `fallow trace-error` does", _trace_error),
+        ("bisect", "find the commit that introduced a failure", _bisect),
+        ("lsp", "start the language server on stdio", _lsp),
+        ("mcp", "start the MCP server on stdio", _mcp),
+    ):
+        description = f"{purpose[0].upper()}{purpose[1:]}."
+        add_flags(verbs.add_parser(name, help=purpose, description=description, allow_abbrev=False))
+    args = parser.parse_args(_verb_first(list(argv)))
+    if args.verb is None:
+        parser.exit(2, parser.format_help())
+    return args
+
+
+def _verb_first(argv: list[str]) -> list[str]:
+    """`trace-error` takes its flags before the verb too."""
+    if argv and argv[0].startswith("-") and "trace-error" in argv:
+        argv.remove("trace-error")
+        return ["trace-error", *argv]
+    return argv
+
+
+def _add_input(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("file", nargs="?", metavar="FILE", help="the text to read; `-` or nothing for stdin")
+    source.add_argument("--clipboard", action="store_true", help="read the clipboard")
+
+
+def _add_root(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--root", metavar="DIR", help="the project (default: the one that holds the current folder)")
+
+
+def _add_format(parser: argparse.ArgumentParser, *more: str) -> None:
+    formats = ("human", "json", "markdown", "quickfix", *more)
+    parser.add_argument("--format", choices=formats, default="human", help="how to print the report (default: human)")
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="default: auto")
+
+
+def _add_command(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND...", help="the command to run")
+
+
+def _explain(parser: argparse.ArgumentParser) -> None:
+    _add_input(parser)
+    _add_root(parser)
+    _add_format(parser)
+    parser.add_argument("--since", metavar="REV", help="favour what changed since this revision")
+    parser.add_argument("--coverage", metavar="FILE", help="coverage.py, LCOV or Cobertura data to use as evidence")
+    parser.add_argument("--core", metavar="FILE", help="read a core file through gdb")
+    parser.add_argument("--executable", metavar="FILE", help="the program that dumped the core")
+    parser.epilog = "Exits 0 if a failure was read or a suspect named, 1 if neither, 2 on bad usage or input."
+
+
+def _run(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [options] -- COMMAND..."
+    _add_root(parser)
+    _add_format(parser, "context")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the report to a file instead of stderr")
+    parser.add_argument("--no-locals", action="store_true", help="do not capture the locals of failing Python frames")
+    parser.add_argument("--coverage", action="store_true", help="record which pytest tests run which lines")
+    _add_command(parser)
+    parser.epilog = "Exits as the command does."
+
+
+def _context(parser: argparse.ArgumentParser) -> None:
+    _add_input(parser)
+    _add_root(parser)
+
+
+def _trace_error(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", metavar="FILE", help="the trace; `-` or nothing for stdin")
+
+
+def _bisect(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s --good REV [options] -- COMMAND..."
+    parser.add_argument("--good", metavar="REV", required=True, help="a revision where the command passes")
+    parser.add_argument("--bad", metavar="REV", default="HEAD", help="a revision where it fails (default: HEAD)")
+    parser.add_argument("--timeout", metavar="SECONDS", type=float, help="skip a commit that takes longer")
+    _add_root(parser)
+    _add_format(parser)
+    _add_command(parser)
+    parser.epilog = "Exits 0 if one commit is to blame, 1 if skipped commits leave several, 2 on bad usage."
+
+
+def _lsp(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="the only transport; accepted because editors pass it")
+
+
+def _mcp(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Needs the `mcp` extra."

@@ -1,0 +1,37 @@
+"""What the formats for people agree to say first, and what they choose to show."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tracewhy.model import Evidence, Report, Step, Suspect, Verdict
+
+_LEADS = {Verdict.CANNOT_TELL: "Cannot tell", Verdict.OUTSIDE_CODE: "Outside the code"}
+
+
+def no_answer(report: Report) -> tuple[str, str] | None:
+    """The verdict in words and its reason, unless the report names a culprit."""
+    if report.verdict is Verdict.SUSPECTS and report.suspects:
+        return None
+    lead = _LEADS.get(report.verdict, _LEADS[Verdict.CANNOT_TELL])
+    head, colon, rest = report.summary.partition(": ")
+    if colon and head.lower().startswith(lead.lower()):
+        return head[0].upper() + head[1:], rest
+    return lead, report.summary
+
+
+def supporting(suspect: Suspect) -> list[Evidence]:
+    return [evidence for evidence in suspect.evidence if evidence.weight >= 0]
+
+
+def opposing(suspect: Suspect) -> list[Evidence]:
+    return [evidence for evidence in suspect.evidence if evidence.weight < 0]
+
+
+def value_path(suspect: Suspect) -> Sequence[Step]:
+    """The hops of the strongest evidence that has any, from the failure back to the suspect."""
+    return next((evidence.path for evidence in suspect.evidence if len(evidence.path) > 1), ())
+
+
+def caveats(report: Report) -> list[str]:
+    return [*report.notices, *(["The analysis stopped early, so suspects may be missing."] * report.incomplete)]
