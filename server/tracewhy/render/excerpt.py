@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os.path
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -39,7 +38,7 @@ def rows(suspect: Suspect, clean: Callable[[str], str] = str) -> list[Row]:
     filled = [number for number, line in numbered if line.strip()]
     if not filled:
         return []
-    margin = len(os.path.commonprefix([line[: _indent(line)] for _, line in numbered if line.strip()]))
+    margin = min(_indent(line) for _, line in numbered if line.strip())
     marked_line = suspect.line if span.line <= suspect.line <= span.end_line else span.line
     result = []
     for number, original in numbered[filled[0] - first : filled[-1] - first + 1]:

@@ -89,7 +89,7 @@ def _bullets(items: Iterable[str], indent: str = "") -> str:
     return "\n".join(f"{indent}- {item}" for item in items)
 
 
-def _fields(fields: dict[str, str | None]) -> str:
+def _fields(fields: dict[str, object]) -> str:
     return _bullets(f"**{name}:** {value}" for name, value in fields.items() if value)
 
 
