@@ -1,0 +1,77 @@
+"""What lives longer than one explanation: the file list, the caches and the jedi child."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from tracewhy.model import TracewhyError
+from tracewhy.workspace.disk import Disk
+from tracewhy.workspace.files import FileList, list_files
+from tracewhy.workspace.git import Git
+from tracewhy.workspace.semantics import Semantics
+from tracewhy.workspace.settings import Settings, load_settings
+from tracewhy.workspace.snapshot import Workspace
+from tracewhy.workspace.store import Store, cache_file
+
+# Not every editor reports new files, so a listing is not trusted for longer than this.
+_LISTING_SECONDS = 10
+
+
+class Project:
+    def __init__(
+        self,
+        root: Path,
+        *,
+        search_paths: Sequence[str] = (),
+        cache: bool = True,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        if not root.is_dir():
+            raise TracewhyError(f"the project root is not a folder: {root}")
+        self.root = root.resolve()
+        self._disk = Disk(self.root)
+        self._store = Store(cache_file(self.root) if cache else None)
+        self._semantics = Semantics(self.root, search_paths)
+        self._progress = progress
+        self._lock = threading.Lock()
+        self._listing: tuple[float, Settings, FileList] | None = None
+
+    def snapshot(self, buffers: Mapping[str, str] | None = None) -> Workspace:
+        """The project as it is now, with unsaved text in place of what is on disk."""
+        git = Git(self.root)
+        with self._lock:
+            listing = self._listing
+            if listing is None or time.monotonic() - listing[0] > _LISTING_SECONDS:
+                settings = load_settings(self._disk)
+                files = list_files(self._disk, git, settings.excludes)
+                listing = self._listing = (time.monotonic(), settings, files)
+        return Workspace(
+            self._disk,
+            listing[2],
+            git,
+            self._store,
+            settings=listing[1],
+            buffers=buffers or {},
+            semantics=self._semantics,
+            progress=self._progress,
+        )
+
+    def invalidate(self) -> None:
+        self._listing = None
+
+    def warm(self) -> None:
+        self.snapshot().index.refresh()
+
+    def close(self) -> None:
+        self._semantics.close()
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

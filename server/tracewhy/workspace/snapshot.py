@@ -1,0 +1,138 @@
+"""One view of the project. A file is read at most once, so every stage sees the same text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tracewhy.model import Definition
+from tracewhy.workspace.disk import Disk
+from tracewhy.workspace.files import FileList
+from tracewhy.workspace.git import Git
+from tracewhy.workspace.languages import Language, language_of
+from tracewhy.workspace.semantics import Semantics
+from tracewhy.workspace.settings import Settings
+from tracewhy.workspace.source import Source, decode_source
+from tracewhy.workspace.store import Store
+from tracewhy.workspace.syntax.outline import Outline, OutlineData
+
+if TYPE_CHECKING:
+    from tracewhy.workspace.history import History
+    from tracewhy.workspace.index import Index
+    from tracewhy.workspace.syntax.code import Body
+
+MAX_GENERATED_BYTES = 32 * 1024 * 1024
+
+
+class Workspace:
+    def __init__(
+        self,
+        disk: Disk,
+        files: FileList,
+        git: Git,
+        store: Store,
+        *,
+        settings: Settings,
+        buffers: Mapping[str, str],
+        semantics: Semantics | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self.root = disk.root
+        self.files = files
+        self.git = git
+        self.store = store
+        self.settings = settings
+        self.unsaved = frozenset(path for path in buffers if path in files)
+        self._disk = disk
+        self._semantics = semantics
+        self._progress = progress
+        self._sources: dict[str, Source | None] = {path: Source(buffers[path]) for path in self.unsaved}
+        self._outlines: dict[str, Outline] = {}
+        self._bodies: dict[Definition, Body] = {}
+
+    def source(self, path: str) -> Source | None:
+        """None unless the path is a project file that holds readable text."""
+        if path not in self._sources:
+            self._sources[path] = self._load(path)
+        return self._sources[path]
+
+    def read_excluded(self, path: str) -> Source | None:
+        """A file under the root that need not be the project's own: build output, a source map."""
+        return _as_source(self._disk.read(path, MAX_GENERATED_BYTES))
+
+    def language(self, path: str) -> Language | None:
+        if language := language_of(path):
+            return language
+        source = self.source(path)
+        return language_of(path, source.line(1)) if source else None
+
+    def outline(self, path: str) -> Outline:
+        """The file's definitions and imports; none when it cannot be read."""
+        if path not in self._outlines:
+            source, language = self.source(path), self.language(path)
+            data: OutlineData = ([], [])
+            if source and language:
+                key = f"outline {language.name} {source.digest}"
+                data = self.store.remembered(key, lambda: _read_outline(source, language))
+            self._outlines[path] = Outline(path, len(source.lines) if source else 1, data)
+        return self._outlines[path]
+
+    def body(self, definition: Definition) -> Body:
+        """What the definition does, statement by statement. Those of nested definitions are their own."""
+        from tracewhy.workspace.syntax.statements import read_body
+
+        if definition not in self._bodies:
+            self._bodies[definition] = read_body(
+                definition, self.source(definition.file), self.language(definition.file)
+            )
+        return self._bodies[definition]
+
+    def goto(self, path: str, line: int, column: int) -> list[Definition]:
+        """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
+        semantics, source = self._semantics, self.source(path)
+        if semantics is None or source is None:
+            return []
+
+        def ask() -> list[tuple[str, int, str]] | None:
+            places = semantics.goto(path, source.text, line, column)
+            if places is None:
+                return None
+            return [(file, at, target.digest) for file, at in places if (target := self.source(file))]
+
+        key = f"goto {path} {source.digest} {line} {column}"
+        places = self.store.remembered(key, ask) or []
+        if any(not (target := self.source(file)) or target.digest != digest for file, _, digest in places):
+            places = ask() or []
+            self.store.put(key, places)
+        return [self.outline(file).at(at) for file, at, _ in places]
+
+    @cached_property
+    def index(self) -> Index:
+        from tracewhy.workspace.index import Index, is_indexed
+
+        digests = self._disk.digests(filter(is_indexed, self.files), self.store)
+        for path in filter(is_indexed, self.unsaved):
+            if source := self._sources[path]:
+                digests[path] = source.digest
+        return Index(digests, lambda path: self._sources.get(path) or self._load(path), self.store, self._progress)
+
+    @cached_property
+    def history(self) -> History:
+        from tracewhy.workspace.history import History
+
+        return History(self)
+
+    def _load(self, path: str) -> Source | None:
+        return _as_source(self._disk.read(path)) if path in self.files else None
+
+
+def _as_source(data: bytes | None) -> Source | None:
+    text = None if data is None else decode_source(data)
+    return None if text is None else Source(text)
+
+
+def _read_outline(source: Source, language: Language) -> OutlineData:
+    from tracewhy.workspace.syntax.definitions import read_outline
+
+    return read_outline(source, language)

@@ -1,0 +1,74 @@
+"""A file's definitions and imports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tracewhy.model import Definition, DefinitionKind
+
+# Plain tuples, so that they can be cached by content whatever the file is called.
+DefinitionRow = tuple[str, str, int, int, int, tuple[str, ...]]  # name, kind, line, first line, last line, bases
+ImportRow = tuple[str, str | None, str | None, int]
+OutlineData = tuple[list[DefinitionRow], list[ImportRow]]
+
+MODULE_NAME = "<module>"
+_KINDS = {kind.value: kind for kind in DefinitionKind}
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    module: str  # as written, leading dots included
+    name: str | None  # what is taken from it; None for the module itself, `*` for everything
+    alias: str | None  # the local name that it binds
+    line: int
+
+
+class Outline:
+    def __init__(self, path: str, line_count: int, data: OutlineData) -> None:
+        self.module = Definition(path, MODULE_NAME, DefinitionKind.MODULE, 1, 1, line_count)
+        self._data = data
+
+    @cached_property
+    def definitions(self) -> tuple[Definition, ...]:
+        """In the order of the file, each before those nested in it."""
+        path = self.module.file
+        return tuple(
+            Definition(path, name, _KINDS[kind], line, first, last, bases)
+            for name, kind, line, first, last, bases in self._data[0]
+        )
+
+    @cached_property
+    def imports(self) -> tuple[Import, ...]:
+        return tuple(Import(*row) for row in self._data[1])
+
+    def enclosing(self, line: int) -> list[Definition]:
+        """Every definition that holds the line, innermost first, ending with the module."""
+        return [*(d for d in reversed(self.definitions) if d.first_line <= line <= d.last_line), self.module]
+
+    def at(self, line: int) -> Definition:
+        return self.enclosing(line)[0]
+
+    def named(self, name: str) -> list[Definition]:
+        """By the last part of the name."""
+        return self._by_name.get(name, [])
+
+    def qualified(self, qualified_name: str) -> list[Definition]:
+        return [d for d in self.named(qualified_name.rpartition(".")[2]) if d.qualified_name == qualified_name]
+
+    def children(self, owner: str) -> list[Definition]:
+        return self._by_owner.get(owner, [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        by_name: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            by_name.setdefault(definition.name, []).append(definition)
+        return by_name
+
+    @cached_property
+    def _by_owner(self) -> dict[str, list[Definition]]:
+        by_owner: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            by_owner.setdefault(definition.owner, []).append(definition)
+        return by_owner
