@@ -1,0 +1,124 @@
+"""Frames in build output. A wrong line is worse than none, so a source map is followed only where it checks out."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tracewhy.model import Definition, DefinitionKind, Frame, Location, Origin, PrintedFrame, Resolution
+from tracewhy.resolve.lines import Fit, anchor
+from tracewhy.resolve.matches import Match, by_suffix, is_side_folder
+from tracewhy.resolve.names import read_name
+from tracewhy.resolve.paths import SCRIPT_EXTENSIONS, PathKey, read_path
+from tracewhy.resolve.source_maps import BrokenMap, Original, find_map, map_url
+
+if TYPE_CHECKING:
+    from tracewhy.workspace import Workspace
+
+_OUTPUT_FOLDERS = frozenset(
+    {"dist", "build", "out", "built", "compiled", ".next", "_next", ".nuxt", "_nuxt", ".output", ".svelte-kit"}
+)
+_BUNDLE_NAME = re.compile(r"[.-]min\.|(^|[.-])(bundle|chunk)[.-]|[.-](?=[a-zA-Z_]*\d)\w{8,}\.[cm]?js$")
+_SERVED_FROM = ("", "dist/", "build/", "out/", "public/")
+_MOST_FOLDERS = 8  # of a printed path, tried as a path from the root
+
+
+def place_generated(frame: PrintedFrame, key: PathKey, match: Match | None, workspace: Workspace) -> Frame | None:
+    """None when the frame is not in generated code."""
+    if key.extension not in ("js", "mjs", "cjs"):
+        return None
+    if match and not _is_compiled_copy(match):
+        source = workspace.source(match.file)
+        return _follow_map(frame, key, match.file, source.text, workspace) if source and map_url(source.text) else None
+    looks_generated = bool(match or _OUTPUT_FOLDERS.intersection(key.segments) or _BUNDLE_NAME.search(key.name))
+    for path in _paths_on_disk(key):
+        if path not in workspace.files and (output := workspace.read_excluded(path)):
+            if looks_generated or map_url(output.text):
+                return _follow_map(frame, key, path, output.text, workspace)
+            break
+    origin = _compiled_from(frame, key, workspace)
+    if looks_generated or (origin and not origin.file.endswith(key.name)):
+        return _unmapped(frame, origin, "it is not built here, so there is no source map to follow")
+    return None
+
+
+def _is_compiled_copy(match: Match) -> bool:
+    """`dist/cart.js` and `lib/cart.js` have the name of `src/cart.js`, but not its lines."""
+    printed, own = match.prefixes or ((), ())
+    return own[-1:] == ("src",) and bool(printed) and (printed[-1] == "lib" or printed[-1] in _OUTPUT_FOLDERS)
+
+
+def _paths_on_disk(key: PathKey) -> list[str]:
+    segments = [".next" if segment == "_next" else segment for segment in key.segments[-_MOST_FOLDERS:]]
+    return [folder + "/".join(segments[start:]) for start in range(len(segments)) for folder in _SERVED_FROM]
+
+
+def _follow_map(frame: PrintedFrame, key: PathKey, path: str, text: str, workspace: Workspace) -> Frame:
+    try:
+        source_map = find_map(path, text, workspace)
+        original = source_map.original(frame.line, frame.column) if source_map and frame.line else None
+    except BrokenMap:
+        why_not = "its source map cannot be read"
+    else:
+        if original and (placed := _check(frame, original, path, workspace)):
+            return placed
+        if original:
+            why_not = f"its source map leads to {original.source}:{original.line}, which does not match the project"
+        else:
+            why_not = "its source map has no entry for this position" if source_map else "it has no source map"
+    return _unmapped(frame, _compiled_from(frame, key, workspace), why_not)
+
+
+def _check(frame: PrintedFrame, original: Original, path: str, workspace: Workspace) -> Frame | None:
+    key = read_path(original.source)
+    if key.installer:
+        return Frame(frame, Origin.DEPENDENCY, reason=f"{path} bundles {'/'.join(key.installed)}", generated=True)
+    at_original = replace(frame, line=original.line, source=None)
+    for match in by_suffix(key, workspace)[:5] if key.segments else ():
+        source = workspace.source(match.file)
+        if source is None or original.line > len(source.lines):
+            continue
+        found = anchor(at_original, match.file, workspace)
+        if found.fit is Fit.LINE and match.needs <= Fit.UNKNOWN:
+            definition, proof = found.definition, found.reason
+        elif original.content is not None and _same_text(original.content, source.text):
+            definition, proof = workspace.outline(match.file).at(original.line), "its embedded source matches"
+        else:
+            continue
+        reason = f"mapped from {path} by its source map; {proof}"
+        location = Location(match.file, original.line)
+        return Frame(frame, Origin.IN_PROJECT, Resolution.RESOLVED, reason, location, definition, generated=True)
+    return None
+
+
+def _same_text(embedded: str, on_disk: str) -> bool:
+    return embedded.lstrip("\ufeff").replace("\r\n", "\n").rstrip() == on_disk.replace("\r\n", "\n").rstrip()
+
+
+def _compiled_from(frame: PrintedFrame, key: PathKey, workspace: Workspace) -> Definition | None:
+    """The one function of the frame's name in a source file of the output's name."""
+    name, stem = read_name(frame.function).simple, key.name.rpartition(".")[0]
+    files = [file for ending in sorted(SCRIPT_EXTENSIONS) for file in workspace.files.named(f"{stem}.{ending}")]
+    files = [file for file in files if not is_side_folder(tuple(file.split("/")[:-1]))]
+    files = [file for file in files if file.split("/")[-2:-1] == list(key.segments[-2:-1])] or files
+    if not name or len(files) > 10:
+        return None
+    found = [
+        definition
+        for file in files
+        if (source := workspace.source(file)) and name in source.text
+        for definition in workspace.outline(file).named(name)
+        if definition.kind is not DefinitionKind.VARIABLE
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _unmapped(frame: PrintedFrame, origin: Definition | None, why_not: str) -> Frame:
+    reason = f"generated output: {why_not}"
+    if origin is None:
+        return Frame(frame, reason=reason, generated=True)
+    reason += f"; the name suggests `{origin.qualified_name}` in {origin.file}, at an unknown line"
+    return Frame(
+        frame, Origin.IN_PROJECT, Resolution.NOT_FOUND, reason, definition=origin, line_is_certain=False, generated=True
+    )

@@ -1,0 +1,111 @@
+"""The project files that a printed path may mean, compared by segments from the right."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tracewhy.resolve.lines import Fit
+from tracewhy.resolve.paths import PathKey
+
+if TYPE_CHECKING:
+    from tracewhy.workspace import Workspace
+
+Prefixes = tuple[tuple[str, ...], tuple[str, ...]]
+
+_SIDE_FOLDER = re.compile(
+    r"tests?|testing|test_?data|specs?|__\w+__|fixtures?|examples?|samples?|docs?|stubs|_?vendor(ed)?|third_?party"
+)
+_SOURCE_ROOTS = ((), ("src",), ("lib",), ("python",))
+_NODE_MODULES = frozenset(
+    [
+        "assert",
+        "buffer",
+        "child_process",
+        "dns",
+        "domain",
+        "events",
+        "fs",
+        "http",
+        "https",
+        "module",
+        "net",
+        "node",
+        "path",
+        "stream",
+        "timers",
+        "tls",
+        "url",
+        "util",
+        "vm",
+        "zlib",
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    file: str
+    shared: int  # trailing segments in common
+    needs: Fit  # the least that the file's text must bear out
+    how: str
+    prefixes: Prefixes | None = None  # what is left of the printed path and of the project's: one prefix mapping
+
+
+def certain(file: str, how: str) -> Match:
+    return Match(file, file.count("/") + 1, Fit.CONTRADICTED, how)
+
+
+def by_suffix(key: PathKey, workspace: Workspace) -> list[Match]:
+    """Every file of the same name, longest shared suffix first."""
+    files = list(workspace.files.named(key.name))
+    if not key.extension:  # a script loses its ending when it is installed
+        files += [
+            file for ending in (".py", ".in", ".py.in", ".js") for file in workspace.files.named(key.name + ending)
+        ]
+    matches = [_compare(key, file) for file in files]
+    return sorted(matches, key=lambda match: (-match.shared, match.needs, match.file))
+
+
+def is_side_folder(folders: tuple[str, ...]) -> bool:
+    """Tests, examples and vendored copies reuse the names of real code."""
+    return any(_SIDE_FOLDER.fullmatch(folder) for folder in folders)
+
+
+def is_library_name(key: PathKey) -> bool:
+    """Profilers and old runtimes print their own modules without a folder: `threading.py`, `events.js`."""
+    top = key.segments[0].partition(".")[0]
+    if key.rooted:
+        return False
+    return top in sys.stdlib_module_names if key.extension == "py" else key.text == f"{top}.js" and top in _NODE_MODULES
+
+
+def _compare(key: PathKey, file: str) -> Match:
+    printed, own = key.segments, tuple(file.split("/"))
+    shared, most = 1, min(len(printed), len(own))
+    while shared < most and (
+        printed[-shared - 1] == own[-shared - 1]
+        or (key.is_windows and printed[-shared - 1].lower() == own[-shared - 1].lower())
+    ):
+        shared += 1
+    prefixes = printed[:-shared], own[:-shared]
+    if own[-1] != key.name:
+        return Match(file, shared, Fit.LINE, f"{key.name} is installed from {file}", prefixes)
+    if not prefixes[0] and not prefixes[1]:
+        how = "the path is in the project"
+    else:
+        how = f"the path ends like {file}"
+    return Match(file, shared, _needs(key, shared, prefixes), how, prefixes)
+
+
+def _needs(key: PathKey, shared: int, prefixes: Prefixes) -> Fit:
+    foreign, own = prefixes
+    if not own:
+        return Fit.CONTRADICTED if shared > 1 else Fit.UNKNOWN
+    if not foreign:
+        return Fit.LINE if is_library_name(key) else Fit.UNKNOWN
+    if shared == 1 or is_side_folder(own):
+        return Fit.LINE
+    return Fit.CONTRADICTED if own in _SOURCE_ROOTS and shared > 2 else Fit.UNKNOWN
