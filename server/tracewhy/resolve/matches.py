@@ -20,29 +20,11 @@ _SIDE_FOLDER = re.compile(
 )
 _SOURCE_ROOTS = ((), ("src",), ("lib",), ("python",))
 _NODE_MODULES = frozenset(
-    [
-        "assert",
-        "buffer",
-        "child_process",
-        "dns",
-        "domain",
-        "events",
-        "fs",
-        "http",
-        "https",
-        "module",
-        "net",
-        "node",
-        "path",
-        "stream",
-        "timers",
-        "tls",
-        "url",
-        "util",
-        "vm",
-        "zlib",
-    ]
-)
+    {
+        "assert", "buffer", "child_process", "dns", "domain", "events", "fs", "http", "https", "module", "net",
+        "node", "path", "stream", "timers", "tls", "url", "util", "vm", "zlib",
+    }
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,10 +75,7 @@ def _compare(key: PathKey, file: str) -> Match:
     prefixes = printed[:-shared], own[:-shared]
     if own[-1] != key.name:
         return Match(file, shared, Fit.LINE, f"{key.name} is installed from {file}", prefixes)
-    if not prefixes[0] and not prefixes[1]:
-        how = "the path is in the project"
-    else:
-        how = f"the path ends like {file}"
+    how = f"the path ends like {file}" if any(prefixes) else "the path is in the project"
     return Match(file, shared, _needs(key, shared, prefixes), how, prefixes)
 
 

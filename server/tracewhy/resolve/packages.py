@@ -5,7 +5,6 @@ Each function returns None when the frame is not of its kind, and no matches whe
 
 from __future__ import annotations
 
-import json
 import re
 from dataclasses import replace
 from functools import cached_property
@@ -16,61 +15,20 @@ from tracewhy.resolve.lines import Fit
 from tracewhy.resolve.matches import Match, by_suffix, certain, is_side_folder
 from tracewhy.resolve.names import JVM_EXTENSIONS, qualified
 from tracewhy.resolve.paths import PathKey
+from tracewhy.workspace.node_resolver import NodeResolver
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace
 
 _GO_STANDARD = frozenset(
-    [
-        "archive",
-        "bufio",
-        "bytes",
-        "cmp",
-        "compress",
-        "container",
-        "context",
-        "crypto",
-        "database",
-        "debug",
-        "embed",
-        "encoding",
-        "errors",
-        "expvar",
-        "flag",
-        "fmt",
-        "go",
-        "hash",
-        "html",
-        "image",
-        "index",
-        "internal",
-        "io",
-        "iter",
-        "log",
-        "maps",
-        "math",
-        "mime",
-        "net",
-        "os",
-        "path",
-        "plugin",
-        "reflect",
-        "regexp",
-        "runtime",
-        "slices",
-        "sort",
-        "strconv",
-        "strings",
-        "sync",
-        "syscall",
-        "testing",
-        "text",
-        "time",
-        "unicode",
-        "unique",
+    {
+        "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "database", "debug",
+        "embed", "encoding", "errors", "expvar", "flag", "fmt", "go", "hash", "html", "image", "index", "internal",
+        "io", "iter", "log", "maps", "math", "mime", "net", "os", "path", "plugin", "reflect", "regexp", "runtime",
+        "slices", "sort", "strconv", "strings", "sync", "syscall", "testing", "text", "time", "unicode", "unique",
         "vendor",
-    ]
-)
+    }
+)  # fmt: skip
 _PACKAGE_CLAUSE = re.compile(r"^[ \t]*package[ \t]+(?!object\b)([\w.`]+)", re.MULTILINE)
 _MOST_MANIFESTS = 200
 
@@ -79,6 +37,7 @@ class Packages:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._files = workspace.files
+        self._node = NodeResolver(workspace)
 
     def python(self, key: PathKey) -> list[Match]:
         """Files of a top-level package that is also installed under its own name."""
@@ -106,16 +65,9 @@ class Packages:
         for manifest in self._files.named("package.json"):
             folders = tuple(manifest.split("/")[:-1])
             likely = not folders or (name.endswith(folders[-1]) and not is_side_folder(folders))
-            if likely and rest and self._npm_name(manifest) == name:
+            if likely and rest and self._node.package_name(manifest) == name:
                 return "/".join(folders + rest)
         return None
-
-    def _npm_name(self, manifest: str) -> object:
-        source = self._workspace.source(manifest)
-        try:
-            return json.loads(source.text)["name"] if source else None
-        except (ValueError, KeyError, TypeError, RecursionError):
-            return None
 
     def jvm(self, frame: PrintedFrame, key: PathKey) -> list[Match] | None:
         """A JVM frame prints a bare file name, or none; its class gives the folder."""

@@ -116,7 +116,7 @@ class Placer:
     def _holds(self, frame: PrintedFrame, match: Match, support: Mapping[Prefixes, int]) -> bool:
         needs = match.needs
         if match.prefixes in support:
-            needs = min(needs, Fit.UNKNOWN if match.shared == 1 and match.prefixes[1] else Fit.CONTRADICTED)
+            needs = min(needs, Fit.UNKNOWN if match.shared == 1 and "/" in match.file else Fit.CONTRADICTED)
         elif needs is Fit.UNKNOWN and support and match.prefixes and match.prefixes[0]:
             needs = Fit.FUNCTION  # the other frames put the project somewhere else
         elif needs is Fit.LINE and not frame.source and read_name(frame.function, frame.module).is_distinctive:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tracewhy.workspace.disk import Disk
+from tracewhy.workspace.frameworks import GeneratedFolders
 from tracewhy.workspace.git import Git
 from tracewhy.workspace.root import MANIFESTS
 from tracewhy.workspace.source import decode_source
@@ -90,6 +91,7 @@ def select_files(
     """Sort listed paths into the project's own and the rest."""
     everything = {*tracked, *untracked}
     tracked_folders = {path.rpartition("/")[0] for path in tracked}
+    generated = GeneratedFolders(everything)
     verdicts = {"": False}
 
     def is_foreign(folder: str) -> bool:
@@ -100,6 +102,7 @@ def select_files(
                 or name in _NEVER_OURS
                 or name.endswith((".egg-info", ".dist-info"))
                 or any(f"{folder}/{marker}" in everything for marker in _ENVIRONMENT_MARKERS)
+                or folder in generated
                 or (name in _BUILD_OUTPUT and is_build_output(folder, parent, name))
             )
         return verdicts[folder]

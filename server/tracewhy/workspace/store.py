@@ -19,7 +19,7 @@ from tracewhy.workspace.source import content_digest
 T = TypeVar("T")
 
 # Raise this when what is cached changes shape or meaning: the old file is then no longer opened.
-_LAYOUT = 1
+_LAYOUT = 2
 _MAX_VALUES = 50_000
 _SCHEMA = """
     PRAGMA journal_mode = WAL;
