@@ -39,6 +39,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     args = parser.parse_args(_verb_first(list(argv)))
     if args.verb is None:
         parser.exit(2, parser.format_help())
+    if "command" in args:
+        args.command = args.command[1:] if args.command[:1] == ["--"] else args.command
+        if not args.command:
+            verbs.choices[args.verb].error("name a command to run after `--`")
     return args
 
 
@@ -85,20 +89,39 @@ def _run(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
     _add_root(parser)
     _add_format(parser, "context")
-    parser.add_argument("-o", "--output", metavar="FILE", help="write the report to a file instead of stderr")
     parser.add_argument("--no-locals", action="store_true", help="do not capture the locals of failing Python frames")
     parser.add_argument("--coverage", action="store_true", help="record which pytest tests run which lines")
     _add_command(parser)
-    parser.epilog = "Exits as the command does."
+    parser.epilog = "Exits as the command does. With a --format other than human, stdout holds only the report."
 
 
 def _context(parser: argparse.ArgumentParser) -> None:
     _add_input(parser)
     _add_root(parser)
+    parser.add_argument("--format", choices=("markdown", "xml", "json"), default="markdown", help="default: markdown")
+    parser.add_argument("--budget", metavar="TOKENS", type=int, default=8000, help="default: 8000; 0 for no limit")
+    parser.add_argument("-r", "--related", action="store_true", help="add imported files, breadth first")
+    parser.add_argument("--depth", metavar="N", type=int, help="follow imports this far; implies --related")
+    parser.add_argument("--whole-files", action="store_true", help="pack files rather than functions")
+    parser.epilog = "Exits 0 if a failure was read or a suspect named, 1 if neither, 2 on bad usage or input."
 
 
 def _trace_error(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="the trace; `-` or nothing for stdin")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="the trace, from the root; `-` or nothing for stdin")
+    parser.add_argument("-r", "--root", metavar="DIR", help="the project (default: the current folder)")
+    parser.add_argument("-c", "--config", metavar="FILE", help="must exist; otherwise ignored")
+    parser.add_argument("-f", "--format", "--output", metavar="human|json", help="default: $FALLOW_FORMAT, or human")
+    parser.add_argument("--pretty", action="store_true", help="indent the JSON")
+    parser.add_argument("-q", "--quiet", action="store_true", help="leave out the closing summary")
+    parser.add_argument("-o", "--output-file", metavar="PATH", help="write the report to a file")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.add_argument("--threads", metavar="N", type=int, help="ignored")
+    # fallow's global flags that a shared wrapper script may pass, and that do not change which frames are read.
+    for flag in ("--production", "--no-production", "--allow-remote-extends", "--performance", "--explain"):
+        parser.add_argument(flag, action="store_true", help=argparse.SUPPRESS)
+    for flags in (("-w", "--workspace"), ("--max-file-size",), ("--changed-since", "--base")):
+        parser.add_argument(*flags, help=argparse.SUPPRESS)
+    parser.epilog = "Exits 0 for any input that it could read, 2 on bad usage or input."
 
 
 def _bisect(parser: argparse.ArgumentParser) -> None:
