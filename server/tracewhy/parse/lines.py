@@ -1,0 +1,33 @@
+"""The unit that unwrappers rewrite and readers consume."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Line:
+    number: int  # in the input; the lines of an escaped record share theirs
+    text: str
+
+
+def indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def joined(lines: Sequence[Line]) -> str:
+    return "\n".join([line.text for line in lines])
+
+
+def text_at(lines: Sequence[Line], index: int) -> str:
+    """The line's text, or nothing beyond either end."""
+    return lines[index].text if 0 <= index < len(lines) else ""
+
+
+def claim(lines: Sequence[Line]) -> tuple[int, int]:
+    """Blank the lines, so that neither a later reader nor the prose sees them. Returns their span in the input."""
+    numbers = [line.number for line in lines if line.text] or [lines[0].number]
+    for line in lines:
+        line.text = ""
+    return min(numbers), max(numbers)

@@ -1,0 +1,1 @@
+"""One reader a runtime. Each takes unwrapped lines, yields traces and claims the lines that they stood on."""

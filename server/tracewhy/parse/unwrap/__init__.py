@@ -1,0 +1,40 @@
+"""Takes off what logs, terminals, mail and chat put around a trace. Text that is not wrapped comes through as it is.
+
+Wrappers nest in any order, so the steps run in rounds until a round changes nothing.
+"""
+
+from __future__ import annotations
+
+from tracewhy.parse.limits import LINE, clip
+from tracewhy.parse.lines import Line, joined
+from tracewhy.parse.unwrap.escapes import clean_characters, expand_escapes
+from tracewhy.parse.unwrap.prefixes import strip_prefixes
+from tracewhy.parse.unwrap.records import is_document, open_records
+from tracewhy.parse.unwrap.wraps import rejoin_hard_wraps, rejoin_word_wraps, split_run_ons
+
+_ROUNDS = 6
+# Each takes the lines and their joined text, and returns None when it has nothing to do.
+_STEPS = (
+    clean_characters,
+    rejoin_hard_wraps,
+    open_records,
+    expand_escapes,
+    strip_prefixes,
+    rejoin_word_wraps,
+    split_run_ons,
+)
+
+
+def unwrap(lines: list[Line]) -> list[Line]:
+    text = joined(lines)
+    idle = 0
+    for step in _STEPS * _ROUNDS:
+        if (changed := step(lines, text)) is not None:
+            lines, text, idle = changed, joined(changed), 0
+        elif (idle := idle + 1) == len(_STEPS):
+            break
+    for line in lines:
+        line.text = line.text.rstrip()
+        if len(line.text) > LINE and not is_document(line.text):
+            line.text = clip(line.text)
+    return lines

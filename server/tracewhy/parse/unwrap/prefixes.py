@@ -1,0 +1,193 @@
+"""Learns the prefix of a trace's lines from the text, takes it off, and sorts interleaved writers apart.
+
+Whatever stands before a line that only a trace would hold is a candidate. It is a prefix if a line close by starts
+with the same shape, in which numbers and ids may differ.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from functools import lru_cache
+
+from tracewhy.parse.lines import Line, indent
+
+_PATH = r"(?:[A-Za-z]:)?[^\s:|\]>]{1,300}"
+_GROUP_RULE = r"\+ Exception Group Traceback|\+-\+-{8}|\+-{8,} (?:\d+|\.\.\.) -"
+# Where a line of a trace begins, after its indentation.
+_LANDMARK = re.compile(
+    r"(?<![^\s|:\]>])(?:"
+    + "|".join(
+        (
+            _GROUP_RULE,
+            r"Traceback \(most recent call last\):",
+            r"(?:> )?File (?:\"[^\"]{1,300}\", line \d|\"[^\"]*$|\S+:\d+, in )|Cell In ?\[\d+\], line",
+            r"[╭│] ?(?:─{3,} Traceback|\S+:\d+ in )|-{1,6}> \d+ |_ _ _ _ _ _|={3,} (?:FAILURES|ERRORS|short test)",
+            r"File \"[^\"]{1,300}\",$|Failed example:|Thread (?:0x)?[0-9a-f]+ \(",
+            r"(?:at|bei|à|en|em|в|在|場所) (?:async |new )?[^\s(]{1,300}(?: \[as \S+\])? ?\((?:[^()]{0,300}[:.]\w+\)|\)|\w+ \w)",
+            r"at (?:async )?\S{1,300}:\d+:\d+|❯ (?:\S+ )?\S{1,300}:\d+:\d|stack: \|-",
+            r"goroutine \d+ \[|thread '[^']{0,80}' (?:\(\d+\) )?panicked|[sS]tack ?(?:back)?trace(?:back)?:$",
+            r"#\d+ +(?:0x[0-9a-f]+ |\S{1,300}\(\d+\): |\{main\}|\S+ \(.{0,300}\) at )|CallStack \(from",
+            rf"(?:from )?{_PATH}:\d+:in [`']|{_PATH}\.(?:py|lua):\d+: (?:in \S|[A-Z]\w+(?:Error|Warning)\b)",
+            rf"{_PATH}\.go:\d+ \+0x|(?:> )?{_PATH}\.py\(\d+\)\S+\(\)|(?:global code|[\w$.<*/]*)@{_PATH}(?::\S+)?:\d+:\d+$",
+            r"[\w:]+(?:\(.{0,300}\))? called at \S+ line \d|\d+: \S.{0,300} at \S+#\d+$|> traceback\(\)",
+        )
+    )
+    + ")"
+)
+_CUE = re.compile(
+    r"File|Trace|trace|at |:\d+(?::\d+$|:in|: in|: [A-Z]|, in| in| \+0x)|#\d|-[->]|\(\)|\d [\[(]|[_=] [_FEs]|Cell|\w\(|ple:|Call"
+)
+_NOT_A_PREFIX = re.compile(
+    r"(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
+)
+_TOKEN = re.compile(r"[^\W_]+|\s+|.")
+_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d(?::\d\d)?(?:[.,:]\d+)?|\d+\.\d+|\d{9,}|\+\d+m?s")
+_DATED = re.compile(r"\W?(?:\d{2,4}[-/:]\d\d[-/: ]\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:)")
+_PARTIAL = re.compile(r"std(?:out|err) P$")  # a container runtime's mark on a line that it split
+_REACH = 6  # lines that may lie between two of one writer
+_LONGEST = 400
+
+
+def strip_prefixes(lines: list[Line], text: str) -> list[Line] | None:
+    prefixes: dict[int, str] = {}
+    in_group = "+-+-" in text or "+ Exception Group" in text or "+---------------- " in text
+    for index, line in enumerate(lines):
+        if index in prefixes or not (candidate := _candidate(line.text, in_group)):
+            continue
+        if in_group and candidate.endswith("|"):
+            candidate = _without_group_margin(candidate, lines, index)
+        if candidate:
+            _spread(_shape(candidate), lines, index, prefixes)
+    return _regroup(lines, prefixes) if prefixes else None
+
+
+def _candidate(text: str, in_group: bool) -> str:
+    if len(text) > 2 * _LONGEST:
+        text = text[: 2 * _LONGEST]
+    if not _CUE.search(text) or not (landmark := _LANDMARK.search(text)):
+        return ""
+    before = text[: landmark.start()].rstrip()
+    if landmark[0].startswith("> File") and not before:
+        return ">"
+    if in_group and landmark[0].startswith("Traceback"):
+        before = before.removesuffix("Exception Group").rstrip()
+    if len(before) > _LONGEST or _NOT_A_PREFIX.search(before) or before.endswith(("│", '"', "'", "(", "`")):
+        return ""
+    return before
+
+
+def _without_group_margin(candidate: str, lines: list[Line], index: int) -> str:
+    """An exception group draws a `|` of its own, which its rules, having none, tell from a prefix."""
+    for line in lines[max(0, index - 200) : index + 200]:
+        if "+" in line.text and (rule := re.search(_GROUP_RULE, line.text)):
+            before = line.text[: rule.start()].rstrip()
+            if before.count("|") == candidate.count("|") - 1:
+                return candidate[:-1].rstrip()
+    return candidate
+
+
+def _shape(prefix: str) -> re.Pattern[str]:
+    parts = []
+    for token in _TOKEN.findall(prefix.lstrip()):
+        if token.isspace():
+            parts.append(r"\s++")
+        elif token.isdigit():
+            parts.append(
+                r" *+\d[^\W_]*+"
+                if parts[-1:] == [r"\["]
+                else r"[^\W_]++"
+                if len(token) > 3 and parts
+                else r"\d[^\W_]*+"
+            )
+        elif token.isalnum() and not token.isalpha():
+            parts.append(r"[^\W_]++" if parts else r"(?=[^\W_]*\d)[^\W_]++")
+        else:
+            parts.append(re.escape(token))
+    return _compiled(
+        r"\s*+" + "".join(parts).replace(r"stderr\s++F", r"stderr\s++[FP]").replace(r"stdout\s++F", r"stdout\s++[FP]")
+    )
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def _spread(shape: re.Pattern[str], lines: list[Line], origin: int, prefixes: dict[int, str]) -> None:
+    """Record the prefix of each line around `origin` that has this shape, unless no other line has."""
+    if not (own := shape.match(lines[origin].text)):
+        return
+    is_mark = not any(character.isalnum() for character in own[0])
+    found = {origin: own[0]}
+    for step in (-1, 1):
+        index, misses = origin + step, 0
+        while 0 <= index < len(lines) and misses <= (3 if is_mark else 8 * _REACH):
+            if index not in prefixes and (match := shape.match(lines[index].text)):
+                found[index], misses = match[0], 0
+            else:
+                misses += 1
+            index += step
+    reach = 3 if is_mark else 2 * _REACH
+    if any(origin + step in found for step in range(-reach, reach + 1) if step):
+        prefixes.update(found)
+
+
+def _regroup(lines: list[Line], prefixes: dict[int, str]) -> list[Line]:
+    """The lines without their prefixes, each writer's together."""
+    writers = _writers(prefixes)
+    margins: dict[str, int] = {}
+    for index, prefix in prefixes.items():
+        if (rest := lines[index].text[len(prefix) :]).strip():
+            margins[writers[index]] = min(indent(rest), margins.get(writers[index], _LONGEST))
+    result: list[Line] = []
+    run: dict[str | None, list[Line]] = {}
+    writer: str | None = None
+    last = ""
+    partial: set[str | None] = set()
+    for index, line in enumerate(lines):
+        if index in prefixes:
+            writer, last = writers[index], prefixes[index]
+            rest = line.text[len(last) :]
+            if writer in partial and writer in run:
+                run[writer][-1].text += rest[1:]
+            else:
+                run.setdefault(writer, []).append(
+                    Line(
+                        line.number,
+                        rest[min(margins.get(writer, 1), 1 + rest.startswith("  ")) :] if rest[:1].isspace() else rest,
+                    )
+                )
+            (partial.add if last.endswith(" P") and _PARTIAL.search(last) else partial.discard)(writer)
+        elif run and any(index + step in prefixes for step in range(1, 4 * _REACH)):
+            # Between prefixed lines stands either another writer's line or the rest of a wrapped one.
+            run.setdefault(None if _is_foreign(line.text, last) else writer, []).append(line)
+        else:
+            result += _one_after_another(run)
+            run = {}
+            result.append(line)
+    return result + _one_after_another(run)
+
+
+def _one_after_another(run: dict[str | None, list[Line]]) -> list[Line]:
+    return [line for writer in sorted(run, key=lambda writer: writer is not None) for line in run[writer]]
+
+
+def _writers(prefixes: dict[int, str]) -> dict[int, str]:
+    """Who wrote each line: its prefix less the time, and less its numbers too if they only count the lines."""
+    writers = {index: _TIME.sub("", prefix).replace(" ", "") for index, prefix in prefixes.items()}
+    if any(name.endswith(("stderrP", "stdoutP")) for name in set(writers.values())):
+        writers = {index: name[:-1] for index, name in writers.items()}
+    uses = Counter(writers.values())
+    if sum(count == 1 for count in uses.values()) > len(writers) / 3:
+        return {index: re.sub(r"[^\W_]*\d[^\W_]*", "", name) for index, name in writers.items()}
+    return writers
+
+
+def _is_foreign(text: str, prefix: str) -> bool:
+    if _DATED.match(text):
+        return True
+    closing = prefix[-1]
+    if closing not in "|]" or len(prefix.strip()) == 1:
+        return False
+    return bool(re.match(r"\s*[\w.-]+\s*\|" if closing == "|" else r"\s*\[[^\]]+\]", text))

@@ -1,0 +1,144 @@
+"""JSON around a trace: log records, Lambda's error objects and notebooks."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from tracewhy.parse.decoding import printable
+from tracewhy.parse.lines import Line
+from tracewhy.parse.unwrap.escapes import split
+
+# A record that gives its frames as data is passed on in one line, under this key, to the reader of such events.
+EVENT = '{"tracewhy.event": '
+_FRAMES_AS_DATA = re.compile(r'"frames": ?\[\{')
+_OPENING = re.compile(r'\{\s*"|\[\s*[{"]|^\s*[{\[]\s*$')
+_MESSAGE_KEYS = (
+    "log",
+    "message",
+    "msg",
+    "MESSAGE",
+    "textPayload",
+    "event",
+    "line",
+    "text",
+    "Output",
+    "body",
+    "@message",
+)
+_SOURCE_KEYS = ("stream", "container", "container_name", "container_id", "pod", "service", "logStreamName", "_PID")
+_TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exception_class", "type", "name", "kind")
+_VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
+_STACK_KEY = re.compile(r"stack|trace|exc_info|exception", re.IGNORECASE)
+_DEPTH = 40
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def is_document(text: str) -> bool:
+    """Whether a reader needs this line whole, however long it is."""
+    return text.startswith(EVENT) or "<testcase" in text or "<failure" in text or "<error" in text
+
+
+def open_records(lines: list[Line], text: str) -> list[Line] | None:
+    if '":' not in text and '" :' not in text:
+        return None
+    opened: list[Line] = []
+    sources: dict[str, list[Line]] = {}  # the records of a run, by the container or stream that wrote them
+    changed = False
+    index = offset = 0
+    retry_from = 0
+    while index < len(lines):
+        line = lines[index]
+        found = None
+        if offset >= retry_from and (opening := _OPENING.search(line.text)) and not line.text.startswith(EVENT):
+            found, retry_from = _record(text, offset, offset + len(line.text), offset + opening.start())
+        count = 1
+        if found:
+            record, end = found
+            count += text.count("\n", offset, end)
+            changed = True
+            source = " ".join(str(record.get(key)) for key in _SOURCE_KEYS) if isinstance(record, dict) else ""
+            for part in _texts(record, 0):
+                sources.setdefault(source, []).extend(split(line, printable(part).removesuffix("\n")))
+        else:
+            opened += [each for run in sources.values() for each in run]
+            sources.clear()
+            opened.append(line)
+        offset += sum(len(each.text) + 1 for each in lines[index : index + count])
+        index += count
+    return opened + [each for run in sources.values() for each in run] if changed else None
+
+
+def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tuple[Any, int] | None, int]:
+    """The record that opens at `start` and where it ends, and the offset before which none need be tried again."""
+    line = text[start:line_end].strip()
+    stands_alone = not text[line_start:start].strip()
+    try:
+        if line in ("{", "[", "[{") or (stands_alone and line.endswith(("{", "[", ",")) and not line.endswith("},")):
+            record, end = _DECODER.scan_once(text, text.index(line[0], start))  # type: ignore[attr-defined]
+        else:
+            record, end = _DECODER.raw_decode(line)[0], line_end
+    except (ValueError, StopIteration, RecursionError):
+        # A failure costs as much as the text before it, so skipping ahead keeps many of them cheap.
+        return None, line_end + (len(text) // 200 if len(text) > 100_000 and line[-1] in "{[," else 0)
+    # JSON inside a message, a source line or a bug report is part of that text.
+    is_log = stands_alone and text[line_start] in "{[" and isinstance(record, dict) and _message(record) is not None
+    is_log = is_log and (len(record) > 1 or "log" in record)
+    if is_log or (_holds_trace(text[start:end]) and not re.match(r"\s*(?:E\s|\w+ += )", text[line_start:start])):
+        return (record, end), 0
+    if not stands_alone and isinstance(record, dict) and "log" in record and "stream" in record:
+        return (record, end), 0
+    return None, end
+
+
+def _holds_trace(source: str) -> bool:
+    return bool(
+        re.search(r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t)*(?:at \S|File \\")|Traceback|\\n.{0,300}?\w:\d', source)
+    )
+
+
+def _message(record: dict[str, Any]) -> str | None:
+    return next((record[key] for key in _MESSAGE_KEYS if isinstance(record.get(key), str)), None)
+
+
+def _texts(value: Any, depth: int) -> Iterator[str]:
+    """The texts of a record that may hold a trace or say something about one."""
+    if depth > _DEPTH:
+        return
+    if depth == 0 and _FRAMES_AS_DATA.search(compact := json.dumps(value)):
+        yield f"{EVENT}{compact}}}"
+    elif isinstance(value, str):
+        if "\n" in value or "\r" in value or "\\n" in value or "#012" in value or value.startswith('{"'):
+            yield value
+    elif isinstance(value, list):
+        if value and all(isinstance(item, str) for item in value):
+            yield "\n".join(item.removesuffix("\n") for item in value)
+        else:
+            for item in value:
+                yield from _texts(item, depth + 1)
+    elif isinstance(value, dict):
+        yield from _fields(value, depth)
+
+
+def _fields(record: dict[str, Any], depth: int) -> Iterator[str]:
+    message = _message(record)
+    if message is not None:
+        yield message
+    for key, value in record.items():
+        if value is message or (key == "source" and "cell_type" in record):
+            continue
+        if not _STACK_KEY.search(key) or isinstance(value, dict):
+            if not (isinstance(value, list) and all(isinstance(item, str) and "\n" not in item for item in value)):
+                yield from _texts(value, depth + 1)
+            continue
+        stack = "\n".join(_texts(value, depth + 1)).strip("\n") or (value if isinstance(value, str) else "")
+        kind = next((record[key] for key in _TYPE_KEYS if isinstance(record.get(key), str)), None)
+        said = next((record[key] for key in _VALUE_KEYS if isinstance(record.get(key), str)), "")
+        if kind and stack.lstrip().startswith("File ") and f"\n{kind}" not in stack:
+            yield f"{stack}\n{kind}: {said}\n\n"
+        elif kind and re.match(r"\s*at |[\w$.]+\(\w+\.\w+:\d+\)", stack):
+            yield f"{kind}: {said}\n{stack}\n\n"
+        elif stack and "id" not in key.lower():
+            yield f"{stack}\n\n"
