@@ -1,5 +1,4 @@
 import pytest
-
 from store.pricing import apply_discount, shipping_cost
 
 

@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except Exception as error:
-        return _report_error(error)
+        return report_error(error)
     return status
 
 
@@ -44,7 +44,7 @@ def _run_verb(args: argparse.Namespace) -> int:
     return status
 
 
-def _report_error(error: Exception) -> int:
+def report_error(error: Exception) -> int:
     import traceback
 
     from tracewhy.model import TracewhyError

@@ -4,17 +4,27 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TextIO
 
 from tracewhy.model import Report
 
 
-def format_report(report: Report, root: Path, stream: TextIO, *, format: str, color: str) -> str:
+def format_report(
+    report: Report,
+    root: Path,
+    stream: TextIO,
+    *,
+    format: str,
+    color: str,
+    json_fields: Mapping[str, object] | None = None,
+) -> str:
     if format == "json":
         from tracewhy.render import json_report
 
-        return json.dumps(json_report.to_dict(report), indent=2 if stream.isatty() else None) + "\n"
+        data = {**json_report.to_dict(report), **(json_fields or {})}
+        return json.dumps(data, indent=2 if stream.isatty() else None) + "\n"
     if format == "markdown":
         from tracewhy.render import markdown
 

@@ -1,0 +1,126 @@
+"""A pytest plugin that records the locals of failing tests and, if asked, which lines each test runs.
+
+It measures by itself, so the user's environment needs no coverage.py. Python 3 only.
+"""
+
+import os
+import sys
+import threading
+
+_FOLDER = os.environ.get("TRACEWHY_COVERAGE_FOLDER")
+_ROOT = os.path.join(os.path.realpath(os.environ.get("TRACEWHY_COVERAGE_ROOT", ".")), "")
+_MONITORING_TOOL = 4  # not one of the ids that debuggers, coverage.py and profilers use
+
+_recording = []
+
+
+def pytest_exception_interact(node, call):
+    if call.excinfo is not None:
+        sys.modules["_tracewhy_hook"].record(call.excinfo.value, call.excinfo.tb, node.nodeid)
+
+
+def pytest_addoption(pluginmanager):
+    # The earliest hook, so that what conftest.py imports is measured. A pytest that a test starts is left alone.
+    if _FOLDER and not _recording and "PYTEST_CURRENT_TEST" not in os.environ:
+        _recording.append(_Recorder())
+        pluginmanager.register(_recording[0], "tracewhy-coverage")
+
+
+class _Recorder:
+    """Appends `(test, outcome, {file: lines})` to a file as each test ends; the test "" is everything in between."""
+
+    def __init__(self):
+        self._lines = {}  # by the file name that code objects carry; None outside the project
+        self._tracers = {}
+        self._paths = {}
+        self._outcome = None
+        self._log = open(os.path.join(_FOLDER, "%d.lines" % os.getpid()), "ab", 0)
+        self._monitoring = getattr(sys, "monitoring", None)
+        if self._monitoring:
+            self._monitoring.use_tool_id(_MONITORING_TOOL, "tracewhy")
+            self._monitoring.register_callback(_MONITORING_TOOL, self._monitoring.events.LINE, self._on_line)
+            self._monitoring.set_events(_MONITORING_TOOL, self._monitoring.events.LINE)
+        else:
+            self._trace = self._call_tracer()
+            self._resume()
+
+    def _resume(self):
+        """Before 3.12 there is one trace function. Python drops it on a RecursionError; another tool's is left be."""
+        if not self._monitoring and sys.gettrace() is None:
+            threading.settrace(self._trace)
+            sys.settrace(self._trace)
+        return bool(self._monitoring) or sys.gettrace() is self._trace
+
+    def _lines_of(self, file):
+        if file not in self._lines:
+            path = os.path.realpath(file)
+            measured = path.startswith(_ROOT) and "site-packages" not in path[len(_ROOT) :] and path.endswith(".py")
+            self._paths[file] = path[len(_ROOT) :].replace(os.sep, "/")
+            self._lines[file] = set() if measured else None
+        return self._lines[file]
+
+    def _on_line(self, code, line):
+        lines = self._lines_of(code.co_filename)
+        if lines is not None:
+            lines.add(line)
+        return self._monitoring.DISABLE  # until the next test restarts the events
+
+    def _call_tracer(self):
+        tracers = self._tracers
+
+        def on_call(frame, event, arg):
+            try:
+                return tracers[frame.f_code.co_filename]
+            except KeyError:
+                lines = self._lines_of(frame.f_code.co_filename)
+                tracers[frame.f_code.co_filename] = None if lines is None else _line_tracer(lines.add)
+                return tracers[frame.f_code.co_filename]
+
+        return on_call
+
+    def _flush(self, test, outcome):
+        ran = {}
+        for file, lines in list(self._lines.items()):
+            if lines:
+                bits = sum(1 << line for line in list(lines) if line)
+                lines.clear()
+                ran[self._paths[file]] = ran.get(self._paths[file], 0) | bits
+        if ran or test:
+            entry = (test, outcome, {path: "%x" % bits for path, bits in ran.items()})
+            self._log.write((repr(entry) + "\n").encode("utf-8"))
+        if self._monitoring:
+            self._monitoring.restart_events()
+
+    def pytest_runtest_protocol(self):
+        # Unlike the logging hooks, this one does not run in the controller of pytest-xdist.
+        self._flush("", "")
+        self._outcome = "passed" if self._resume() else "unmeasured"
+
+    pytest_runtest_protocol.pytest_impl = {"tryfirst": True}
+
+    def pytest_runtest_logreport(self, report):
+        if self._outcome not in (None, "unmeasured", "failed") and (report.failed or report.skipped):
+            self._outcome = report.outcome
+
+    def pytest_runtest_logfinish(self, nodeid):
+        if self._outcome:
+            self._flush(nodeid, self._outcome)
+        self._outcome = None
+
+    def pytest_unconfigure(self):
+        self._flush("", "")
+        self._log.close()
+        if self._monitoring:
+            self._monitoring.set_events(_MONITORING_TOOL, 0)
+        elif sys.gettrace() is self._trace:
+            threading.settrace(None)
+            sys.settrace(None)
+
+
+def _line_tracer(add):
+    def on_line(frame, event, arg):
+        if event == "line":
+            add(frame.f_lineno)
+        return on_line
+
+    return on_line

@@ -1,0 +1,62 @@
+"""A pseudo-terminal that stands between a program's output and the real terminal. POSIX only.
+
+The program keeps the real terminal for input and for job control, so Ctrl-C, Ctrl-Z and type-ahead need no help.
+"""
+
+from __future__ import annotations
+
+import os
+import termios
+from contextlib import suppress
+from typing import Any
+
+_OUTPUT_FLAGS = 1
+
+
+class StandIn:
+    def __init__(self, real: int) -> None:
+        self._real = real
+        self._original = termios.tcgetattr(real)
+        self.reader, self.writer = os.openpty()
+        # The real terminal turns "\n" into "\r\n"; doing it here too would do it twice.
+        termios.tcsetattr(self.writer, termios.TCSANOW, _with_output_processing(self._original, 0))
+        self._modes = termios.tcgetattr(self.writer)
+        self._mirrored = False
+        self.resize()
+
+    def resize(self) -> None:
+        with suppress(termios.error, OSError):
+            termios.tcsetwinsize(self.reader, termios.tcgetwinsize(self._real))
+
+    def mirror_modes(self) -> None:
+        """curses sets the keyboard's modes through its output, and they must reach the terminal with the keyboard."""
+        with suppress(termios.error):
+            if (modes := termios.tcgetattr(self.reader)) != self._modes:
+                self._modes, self._mirrored = modes, True
+                processing = self._original[_OUTPUT_FLAGS] & termios.OPOST
+                termios.tcsetattr(self._real, termios.TCSANOW, _with_output_processing(modes, processing))
+
+    def restore_modes(self) -> None:
+        if self._mirrored:
+            with suppress(termios.error):
+                termios.tcsetattr(self._real, termios.TCSANOW, self._original)
+
+
+def _with_output_processing(modes: list[Any], flag: int) -> list[Any]:
+    changed = list(modes)
+    changed[_OUTPUT_FLAGS] = modes[_OUTPUT_FLAGS] & ~termios.OPOST | flag
+    return changed
+
+
+def in_foreground() -> bool:
+    """Whether the keyboard's signals reach this process, and so its children too."""
+    try:
+        terminal = os.open("/dev/tty", os.O_RDONLY | os.O_NOCTTY)
+    except OSError:
+        return False
+    try:
+        return os.tcgetpgrp(terminal) == os.getpgrp()
+    except OSError:
+        return False
+    finally:
+        os.close(terminal)

@@ -1,0 +1,102 @@
+"""Put the variables that the start-up hook recorded onto the frames that the program printed."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tracewhy.model import Error, Failure, Frame, Report
+from tracewhy.render.secrets import MASK, mask_value
+
+_SHORTEST_SECRET = 6  # with its quotes; anything shorter would match by chance
+
+_Place = tuple[str, int | None]
+
+
+@dataclass(frozen=True, slots=True)
+class _Record:
+    type: str
+    message: str
+    test: str | None
+    places: list[_Place]  # innermost first
+    values: list[list[tuple[str, str]]]  # of each place
+
+
+def with_variables(report: Report, recording: Path) -> Report:
+    records = list(_read(recording)) if report.failures else []
+    if not records:
+        return report
+    failures = (
+        replace(failure, errors=tuple(_fill(error, failure, records) for error in failure.errors))
+        for failure in report.failures
+    )
+    return replace(report, failures=tuple(failures))
+
+
+def _read(recording: Path) -> Iterator[_Record]:
+    try:
+        lines = recording.read_bytes().splitlines()
+    except OSError:
+        return
+    for line in lines:
+        try:
+            kind, message, test, frames = ast.literal_eval(line.decode(errors="replace"))
+        except (SyntaxError, ValueError):
+            continue  # still being written
+        yield _Record(kind, message, test, [_place(file, n) for file, n, _ in frames], [v for _, _, v in frames])
+
+
+def _place(file: str | None, line: int | None) -> _Place:
+    """A test runner shortens paths, so only the file's name is compared."""
+    return re.split(r"[\\/]", file or "")[-1], line
+
+
+def _fill(error: Error, failure: Failure, records: list[_Record]) -> Error:
+    places = [_place(frame.printed.file, frame.printed.line) for frame in error.frames]
+    test = failure.test.name if failure.test else None
+    matching = [record for record in records if places and _could_be(record, error, places[0], test)]
+    if not matching:
+        return error
+    message = error.message.partition("\n")[0][:200]
+    record = max(matching, key=lambda record: (len(set(places) & set(record.places)), record.message == message))
+    return replace(error, frames=tuple(_frames_with_values(error.frames, places, record)))
+
+
+def _could_be(record: _Record, error: Error, innermost: _Place, test: str | None) -> bool:
+    if error.type and error.type.rpartition(".")[2] != record.type:
+        return False
+    if test and record.test and not _test_name(record.test).endswith(_test_name(test)):
+        return False
+    return innermost in record.places
+
+
+def _test_name(node: str) -> str:
+    return (node.partition("::")[2] or node).replace("::", ".")
+
+
+def _frames_with_values(frames: tuple[Frame, ...], places: list[_Place], record: _Record) -> Iterator[Frame]:
+    # A password keeps its value when it is passed on under a harmless name.
+    secrets = {
+        value
+        for values in record.values
+        for name, value in values
+        if len(value) >= _SHORTEST_SECRET and value[0] in "'\"" and mask_value(name, value) == MASK
+    }
+
+    def masked(name: str, value: str) -> tuple[str, str]:
+        for secret in sorted(secrets, key=len, reverse=True):
+            value = value.replace(secret[1:-1], MASK)
+        return name, mask_value(name, value)
+
+    position = 0
+    for frame, place in zip(frames, places, strict=True):
+        if place not in record.places[position:]:
+            yield frame
+            continue
+        position = record.places.index(place, position)
+        values = dict(frame.printed.values) | dict(masked(*pair) for pair in record.values[position])
+        position += 1 + frame.printed.repeats
+        yield replace(frame, printed=replace(frame.printed, values=tuple(values.items())))

@@ -1,0 +1,113 @@
+"""`tracewhy run`. The analysis is imported only once there is something to explain, so a passing command stays fast."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+import tempfile
+import threading
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from tracewhy.capture.process import Command, why_not_started
+from tracewhy.capture.startup import with_hook
+
+if TYPE_CHECKING:
+    from tracewhy.cli.run_reports import Reporter
+
+_NOT_EXECUTABLE, _NOT_FOUND = 126, 127
+_POLL_SECONDS = 0.1
+_ASKED_TO_STOP = ("SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE")
+
+
+def run(args: argparse.Namespace) -> int:
+    with ExitStack() as stack:
+        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="tracewhy-", ignore_cleanup_errors=True))
+        environment = with_hook(os.environ, **_hook_settings(args, scratch))
+        try:
+            command = Command(args.command, environment, keep_stdout_free=args.format != "human")
+        except OSError as error:
+            _say(why_not_started(args.command[0], error))
+            return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
+        status = _Session(args, command, scratch, stack).follow()
+    if status == -signal.SIGINT:
+        # A shell stops a script or a loop only if the interrupted command died of the signal.
+        sys.stdout.flush()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGINT)
+    return 128 - status if status < 0 else status
+
+
+def _hook_settings(args: argparse.Namespace, scratch: str) -> dict[str, str]:
+    settings = {} if args.no_locals else {"locals_file": os.path.join(scratch, "locals")}
+    if args.coverage or (args.root and not os.path.isdir(args.root)):
+        from tracewhy.cli.inputs import project_root  # it refuses a bad --root before anything has run
+
+        settings |= {"coverage_folder": scratch, "coverage_root": str(project_root(args.root))}
+    return settings
+
+
+class _Session:
+    def __init__(self, args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack) -> None:
+        self._args = args
+        self._command = command
+        self._scratch = scratch
+        self._stack = stack
+        self._reporter: Reporter | None = None
+        self._ended = threading.Event()
+        self._abandoned = threading.Event()
+
+    def follow(self) -> int:
+        for_people = self._args.format == "human"
+        watcher = threading.Thread(target=self._watch, daemon=True)
+        if for_people and not self._args.coverage:  # coverage is whole only at the end
+            watcher.start()
+        status = self._command.wait()
+        killer = _signal_name(-status) if status < 0 else None
+        failed = status != 0 and killer not in _ASKED_TO_STOP and status != 128 + signal.SIGINT
+        if not failed:
+            self._abandoned.set()
+        self._ended.set()
+        if watcher.is_alive():
+            watcher.join()
+        if killer and killer not in ("SIGINT", "SIGPIPE"):
+            _say(f"{self._args.command[0]} was killed by {killer} ({signal.strsignal(-status)})")
+        if failed or not for_people:
+            self._guarded(status)
+        return status
+
+    def _watch(self) -> None:
+        while not self._ended.wait(_POLL_SECONDS):
+            for transcript in self._command.transcripts:
+                if (news := transcript.take_news()) and not self._guarded(news):
+                    return
+
+    def _guarded(self, event: bytes | int) -> bool:
+        """Explain new output or the exit status. No trouble of ours may cost the command its own exit status."""
+        from tracewhy.cli import report_error
+        from tracewhy.cli.run_reports import Reporter
+
+        try:
+            self._reporter = self._reporter or Reporter(self._args, self._command, self._scratch, self._stack)
+            if isinstance(event, bytes):
+                self._reporter.explain_news(event, cancelled=self._abandoned.is_set)
+            else:
+                self._reporter.explain_exit(event)
+        except BrokenPipeError:
+            return False
+        except Exception as error:
+            report_error(error)
+            return False
+        return True
+
+
+def _signal_name(number: int) -> str:
+    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
+
+
+def _say(message: str) -> None:
+    from tracewhy.render.text import one_line
+
+    print(f"tracewhy: {one_line(message)}", file=sys.stderr)

@@ -1,0 +1,122 @@
+"""The explanations of `tracewhy run`: while the command runs, and when it ends."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from tracewhy import pipeline
+from tracewhy.capture.process import Command
+from tracewhy.capture.variables import with_variables
+from tracewhy.cli.inputs import open_project, project_root
+from tracewhy.cli.outputs import format_report, wants_color
+from tracewhy.model import Cancelled, Failure, Report, TracewhyError, Verdict
+from tracewhy.parse import parse_stream
+from tracewhy.render.text import count, one_line
+from tracewhy.workspace import Project, Workspace
+
+_LAST_LINES = 5
+_LAST_BYTES = 2000
+_REMEMBERED_FAILURES = 10_000
+
+
+class Reporter:
+    def __init__(self, args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack) -> None:
+        self._args = args
+        self._command = command
+        self._scratch = Path(scratch)
+        self._stack = stack
+        self._root = project_root(args.root)
+        self._explained: set[str] = set()
+
+    @cached_property
+    def _project(self) -> Project:
+        return self._stack.enter_context(open_project(self._root))
+
+    def explain_news(self, output: bytes, cancelled: Callable[[], bool]) -> None:
+        """Explain each failure once, however often a server logs it."""
+        with suppress(Cancelled, TracewhyError):  # output that is not text has nothing to explain
+            parsed = parse_stream(io.BytesIO(output))
+            fresh = tuple(f for f in self._unexplained(parsed) if any(error.frames for error in f.errors))
+            if fresh and len(self._explained) < _REMEMBERED_FAILURES:
+                self._print(*self._rank(replace(parsed, failures=fresh, prose=""), cancelled))
+                self._explained.update(failure.fingerprint for failure in fresh)
+
+    def explain_exit(self, status: int) -> None:
+        parsed = self._parse_transcripts()
+        ending = f"{one_line(self._args.command[0])} " + (f"exited with status {status}" if status >= 0 else "died")
+        if fresh := self._unexplained(parsed):
+            self._print(*self._rank(replace(parsed, failures=fresh, prose="")))
+            return
+        if parsed.failures:
+            print(f"tracewhy: {ending}; its failures are explained above", file=sys.stderr)
+            return
+        # With no trace, the last words may still be a message that the project prints.
+        last_words = self._last_words() if status > 0 else ""
+        report, workspace = self._rank(Report(prose=last_words)) if last_words else (Report(), None)
+        if report.verdict is Verdict.SUSPECTS:
+            self._print(report, workspace)
+        elif self._args.format != "human":
+            self._print(Report(summary=f"{ending} and printed no trace", notices=parsed.notices), workspace)
+        else:
+            print(f"tracewhy: {ending} and printed no trace to explain", file=sys.stderr)
+
+    def _unexplained(self, parsed: Report) -> tuple[Failure, ...]:
+        return tuple(failure for failure in parsed.failures if failure.fingerprint not in self._explained)
+
+    def _parse_transcripts(self) -> Report:
+        transcripts = self._command.transcripts
+        failures: dict[str, Failure] = {}
+        notices: list[str] = []
+        omitted = 0
+        for transcript in reversed(transcripts):  # stderr first, and apart: stdout may be binary
+            with suppress(TracewhyError):
+                parsed = parse_stream(io.BytesIO(transcript.text()))
+                failures |= {f.fingerprint: f for f in parsed.failures if f.fingerprint not in failures}
+                notices += parsed.notices if parsed.failures else ()
+                omitted += parsed.failures_omitted
+        if unread := sum(transcript.bytes_omitted for transcript in transcripts):
+            notices.append(f"{count(unread, 'byte')} of earlier output were not kept.")
+        return Report(failures=tuple(failures.values()), failures_omitted=omitted, notices=tuple(notices))
+
+    def _last_words(self) -> str:
+        ending = self._command.transcripts[-1].text()[-_LAST_BYTES:].strip()
+        try:
+            return parse_stream(io.BytesIO(b"\n".join(ending.splitlines()[-_LAST_LINES:]))).prose
+        except TracewhyError:
+            return ""
+
+    def _rank(self, parsed: Report, cancelled: Callable[[], bool] = lambda: False) -> tuple[Report, Workspace]:
+        self._project.invalidate()  # the user edits while a server runs
+        workspace = self._project.snapshot()
+        parsed = with_variables(parsed, self._scratch / "locals")
+        coverage = None
+        if self._args.coverage:
+            from tracewhy.capture.coverage import save_recording
+
+            coverage, notices = save_recording(self._scratch, workspace)
+            parsed = replace(parsed, notices=(*parsed.notices, *notices))
+        located = pipeline.locate(parsed, workspace)
+        return pipeline.rank(located, workspace, coverage=coverage, cancelled=cancelled), workspace
+
+    def _print(self, report: Report, workspace: Workspace | None) -> None:
+        format, color = self._args.format, self._args.color
+        stream = sys.stderr if format == "human" else sys.stdout
+        if format == "context":
+            from tracewhy.render import context
+
+            text = context.render(report, workspace or self._project.snapshot())
+        else:
+            text = format_report(report, self._root, stream, format=format, color=color)
+        if format == "human":
+            rule = "--- tracewhy " + "-" * 47
+            text = "\n" + (f"\x1b[0;2m{rule}\x1b[0m" if wants_color(color, stream) else rule) + "\n" + text
+        with self._command.output_lock:
+            stream.write(text)
+            stream.flush()
