@@ -45,6 +45,8 @@ def anchor(frame: PrintedFrame, path: str, workspace: Workspace) -> Anchor:
     if source is None:
         return Anchor(Fit.CONTRADICTED, f"{path} cannot be read as text")
     name = read_name(frame.function, frame.module)
+    if frame.function in ("eval", "anonymous") and extension(path) in SCRIPT_EXTENSIONS:
+        name = Name()  # what engines call code that was made from a string
     echo = _echo(frame)
     in_range = frame.line is not None and 1 <= frame.line <= len(source.lines)
     if name.simple and name.simple not in source.text and not echo:
@@ -97,9 +99,9 @@ class _File:
         if self.name.is_top_level:
             hits = [n for n in hits if not self._in_function_body(n)]
         if hits and not self.name.simple:
-            return self._moved(hits, Fit.ECHO if len(echo) >= _DISTINCTIVE_ECHO else Fit.FUNCTION)
-        if len(hits) == 1 and len(echo) >= _DISTINCTIVE_ECHO:
-            return self._moved(hits, Fit.LINE)  # the function was renamed or split
+            return self._moved(hits, Fit.LINE if len(echo) >= _DISTINCTIVE_ECHO else Fit.FUNCTION)
+        if len(hits) == 1 and len(echo) >= _DISTINCTIVE_ECHO and not self.named:
+            return self._moved(hits, Fit.LINE)  # the function was renamed
         nearby = range(max(1, self.line - 20), min(len(self.lines), self.line + 20) + 1)
         if not self.named and (similar := self._most_similar(nearby, echo)):
             return self._resembling(similar, Fit.FUNCTION)

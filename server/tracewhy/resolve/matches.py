@@ -83,6 +83,8 @@ def _needs(key: PathKey, shared: int, prefixes: Prefixes) -> Fit:
     foreign, own = prefixes
     if not own:
         return Fit.CONTRADICTED if shared > 1 else Fit.UNKNOWN
+    if shared == 1 and key.extension == "py" and is_side_folder(own):
+        return Fit.ECHO
     if not foreign:
         return Fit.LINE if is_library_name(key) else Fit.UNKNOWN
     if shared == 1 or is_side_folder(own):

@@ -10,14 +10,12 @@ JVM_EXTENSIONS = ("java", "kt", "scala", "groovy")
 
 _CONSTRUCTORS = frozenset({"<init>", "<clinit>", "ctor", "cctor", "$init$"})
 _TOP_LEVEL = frozenset({"<module>", "<main>", "<top (required)>", "?", "{main}", "main chunk", "top-level scope"})
-_ANONYMOUS = re.compile(
-    r"<[^<>]*>|\{+closure.*|\(anonymous function\)|anonymous|__ANON__|(func|gowrap|deferwrap)?\d+|glob|eval|"
-)
+_ANONYMOUS = re.compile(r"<[^<>]*>|\{+closure.*|\(anonymous function\)|__ANON__|(func|gowrap|deferwrap)?\d+|")
 _WRAPPED = re.compile(r"(?:lambda|\$anonfun)\$(\w+)\$.*|(\w+)\$(?:lambda|default|suspendImpl|\d).*|<(\w+)>[a-z]__.*")
 _DECORATION = re.compile(
     r"""^(async[\ *]|new\ |get\ |set\ |bound\ |(block|rescue|ensure)\ (\(\d+\ levels\)\ )?in\ )+
       | \ \[as\ [^\]]*\]$ | (?<=[\w>\]])\ ?\((?!\*).*\)(\ const)?$ | (?<=\w)\[[^\[\]]*\] | ::h[0-9a-f]{16}$ | -fm$
-      | -range\d+ | `\d+ | (::|(?<=\w))<[^<>]*>
+      | \bglob\.(?=\.) | -range\d+ | `\d+ | (::|(?<=\w))<[^<>]*>
     """,
     re.VERBOSE,
 )
@@ -49,7 +47,7 @@ def read_name(function: str | None, module: str | None = None) -> Name:
         parts = parts[:-1] or owners
     if parts[-1] in _CONSTRUCTORS:
         parts = [*owners, *(piece for part in parts[:-1] for piece in part.split("$") if piece)]
-    while parts and _ANONYMOUS.fullmatch(parts[-1]):
+    while parts and _ANONYMOUS.fullmatch(parts[-1]) and not function.isidentifier():
         # V8 puts the receiver's type before an unnamed function, not the function around it.
         if parts.pop() in ("<anonymous>", "<computed>", "(anonymous function)"):
             return Name()

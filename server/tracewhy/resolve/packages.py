@@ -42,18 +42,27 @@ class Packages:
     def python(self, key: PathKey) -> list[Match]:
         """Files of a top-level package that is also installed under its own name."""
         matches = []
+        own_folder = self.python_folder(key)
         for match in by_suffix(key, self._workspace):
             folders = tuple(match.file.split("/")[: -len(key.installed)])
             if match.shared >= len(key.installed) and self._is_import_root(folders):
                 plain = len(key.installed) > 1 and not is_side_folder(folders)
                 matches.append(replace(match, needs=Fit.UNKNOWN if plain else Fit.LINE))
-            elif match.shared < len(key.installed) and match.file.startswith(self.python_folder(key) or "/"):
-                matches.append(replace(match, needs=Fit.ECHO))  # it has moved within the package
+            elif own_folder and (match.shared > 1 or match.file.startswith(own_folder)):
+                matches.append(replace(match, needs=Fit.ECHO))  # it has moved since
+            elif self._is_installed_from_another_folder(key.installed[0]):
+                matches.append(replace(match, needs=Fit.FUNCTION if match.shared > 1 else Fit.LINE))
         return matches
 
     def python_folder(self, key: PathKey) -> str | None:
         folders = (f"{root}{key.installed[0]}/" for root in ("", "src/", "lib/"))
         return next((folder for folder in folders if f"{folder}__init__.py" in self._files), None)
+
+    def _is_installed_from_another_folder(self, package: str) -> bool:
+        """As with `package_dir={"shop": "src"}`."""
+        declaration = rf"""package[_-]dir\b[^}}]{{0,500}}?["'\s{{]{re.escape(package)}["']? *[:=]"""
+        sources = (self._workspace.source(name) for name in ("setup.py", "setup.cfg", "pyproject.toml"))
+        return any(source and re.search(declaration, source.text) for source in sources)
 
     def _is_import_root(self, folders: tuple[str, ...]) -> bool:
         return folders in ((), ("src",), ("lib",)) or "/".join((*folders, "__init__.py")) not in self._files

@@ -114,12 +114,12 @@ class Placer:
         return [m for m in longest if m.needs <= Fit.UNKNOWN] if len(longest) > _MOST_FILES_READ else []
 
     def _holds(self, frame: PrintedFrame, match: Match, support: Mapping[Prefixes, int]) -> bool:
-        needs = match.needs
+        needs = match.needs if frame.source else min(match.needs, Fit.LINE)
         if match.prefixes in support:
             needs = min(needs, Fit.UNKNOWN if match.shared == 1 and "/" in match.file else Fit.CONTRADICTED)
         elif needs is Fit.UNKNOWN and support and match.prefixes and match.prefixes[0]:
             needs = Fit.FUNCTION  # the other frames put the project somewhere else
-        elif needs is Fit.LINE and not frame.source and read_name(frame.function, frame.module).is_distinctive:
+        elif match.needs is Fit.LINE and not frame.source and read_name(frame.function, frame.module).is_distinctive:
             needs = Fit.FUNCTION
         if needs is Fit.CONTRADICTED:
             return True

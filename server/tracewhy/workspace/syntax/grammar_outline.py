@@ -115,9 +115,11 @@ def _variable_name(node: Node, is_script: bool) -> str:
 
 def _first_line(node: Node) -> int:
     """TypeScript's method decorators and Rust's attributes stand beside their definition, not in it."""
-    while (before := node.prev_named_sibling) and before.type in ("decorator", "attribute_item"):
+    first = node
+    while (before := node.prev_named_sibling) and before.type.endswith(("decorator", "attribute_item", "comment")):
         node = before
-    return first_line(node)
+        first = first if node.type.endswith("comment") else node
+    return first_line(first)
 
 
 def _bases(node: Node) -> tuple[str, ...]:
