@@ -20,6 +20,7 @@ from tracewhy.model import Cancelled, Failure, Report, TracewhyError, Verdict
 from tracewhy.parse import parse_stream
 from tracewhy.render.text import count, one_line
 from tracewhy.workspace import Project, Workspace
+from tracewhy.workspace.frameworks import detect
 
 _LAST_LINES = 5
 _LAST_BYTES = 2000
@@ -102,7 +103,7 @@ class Reporter:
 
             coverage, notices = save_recording(self._scratch, workspace)
             parsed = replace(parsed, notices=(*parsed.notices, *notices))
-        located = pipeline.locate(parsed, workspace)
+        located = replace(pipeline.locate(parsed, workspace), frameworks=detect(workspace, self._args.command))
         return pipeline.rank(located, workspace, coverage=coverage, cancelled=cancelled), workspace
 
     def _print(self, report: Report, workspace: Workspace | None) -> None:

@@ -115,7 +115,7 @@ def _evidence(report: Report) -> Iterator[str]:
     if total > len(shown):
         yield f"{count(total - len(shown), 'more failure')} not shown."
     if report.frameworks:
-        yield "Project: " + ", ".join(f"{escape(d.name)} ({_sentence(d.evidence)})" for d in report.frameworks)
+        yield "Project: " + ", ".join(f"{_sentence(d.name)} ({_sentence(d.evidence)})" for d in report.frameworks)
 
 
 def _failure(failure: Failure) -> Iterator[str]:

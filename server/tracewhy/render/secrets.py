@@ -64,7 +64,7 @@ def mask_value(name: str, value: str) -> str:
 def _mask_assignment(found: re.Match[str]) -> str:
     group = "quoted" if found["quote"] else "bare"
     value = found[group]
-    if group == "bare" and _CODE.fullmatch(value):
+    if group == "bare" and (_CODE.fullmatch(value) or (found["sign"] == " = " and _SECRET_NAME.search(value))):
         # `password=password` is code, but `DB_PASSWORD=letmein` is a line of an environment or of a URL's query.
         name = found.string[found.start() : found.start("sign")]
         in_query = found.string[found.start() - 1 : found.start()] in ("?", "&", ";")

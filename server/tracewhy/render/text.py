@@ -55,4 +55,4 @@ def band_name(suspect: Suspect) -> str:
 
 def headline(error: Error) -> str:
     """`KeyError: 'price'`, with as much of it as the runtime printed."""
-    return ": ".join(part for part in (error.type, error.message.strip()) if part) or "A stack with no error message"
+    return ": ".join(filter(None, map(str.strip, (error.type or "", error.message)))) or "A stack with no error message"
