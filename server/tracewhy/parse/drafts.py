@@ -35,6 +35,12 @@ def call_at(
     return Call(origin.text.strip(), origin.number, file or None, number(line), function or None, number(column))
 
 
+def name_by_callers(calls: list[Call], called: list[str | None]) -> None:
+    """Where each row names the function that it calls, the function running at a place is named by the next row."""
+    for call, function in zip(calls, called[1:], strict=False):
+        call.function = function
+
+
 def number(digits: str | None) -> int | None:
     return int(digits) or None if digits and len(digits) < 10 else None
 
@@ -63,6 +69,7 @@ class Trace:
     errors: list[Raised]
     span: tuple[int, int]
     test: FailedTest | None = None
+    is_session: bool = False  # a debugger's, which may be about the trace before it
 
     @property
     def reported(self) -> Raised:

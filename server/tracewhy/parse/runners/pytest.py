@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from tracewhy.model import FailedTest
 from tracewhy.parse.drafts import Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim
-from tracewhy.parse.runners.comparisons import compared
+from tracewhy.parse.runners.comparisons import failed_test
 from tracewhy.parse.runners.pytest_entries import PATH, SAID, describe, read_errors
 from tracewhy.parse.runtimes import python
 from tracewhy.parse.runtimes.python.exceptions import split_exception
@@ -60,11 +59,13 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         heading, body = lines[start].text if start >= 0 else "", lines[start + 1 : stop]
         if title := _TITLE.match(heading):
             name = _PHASE.sub("", title[1])
-            if found := read_section(body):
+            if found := _read_section(body):
                 node = unmatched[name].pop().node if unmatched[name] else _node_id(name, found[-1])
                 found[-1].test = failed_test("pytest", node, found[-1])
                 found[-1].span = (claim([lines[start]])[0], found[-1].span[1])
                 traces += found
+        elif "warnings summary" in heading:
+            claim([lines[start], *body])  # the run's warnings are not failures of it
         else:
             found = list(_read_entries(body))
             untitled += found or (_read_one_liners(body) if "= FAILURES =" in heading else [])
@@ -80,7 +81,7 @@ def _is_heading(text: str) -> bool:
     return bool(_TITLE.match(text) or _BANNER.match(text))
 
 
-def read_section(lines: list[Line]) -> list[Trace]:
+def _read_section(lines: list[Line]) -> list[Trace]:
     return list(_read_entries(lines)) or list(python.read(lines)) or _read_missing_fixture(lines)
 
 
@@ -157,11 +158,3 @@ def _node_id(title: str, trace: Trace) -> str:
     function = name.rpartition(".")[2]
     file = next((call.file for call in trace.reported.calls if call.function == function), None)
     return f"{file}::{name.replace('.', '::')}{bracket}{parameters}" if file else title
-
-
-def failed_test(runner: str, name: str, trace: Trace) -> FailedTest:
-    error = trace.reported
-    if not (error.type or "Assertion").rpartition(".")[2].startswith(("Assertion", "Comparison")):
-        return FailedTest(runner, name)
-    expected, actual = compared(error.message, error.calls[0].source if error.calls else None)
-    return FailedTest(runner, name, expected, actual, error.message)

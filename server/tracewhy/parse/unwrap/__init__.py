@@ -5,11 +5,10 @@ Wrappers nest in any order, so the steps run in rounds until a round changes not
 
 from __future__ import annotations
 
-from tracewhy.parse.limits import LINE, clip
 from tracewhy.parse.lines import Line, joined
 from tracewhy.parse.unwrap.escapes import clean_characters, expand_escapes
 from tracewhy.parse.unwrap.prefixes import strip_prefixes
-from tracewhy.parse.unwrap.records import is_document, open_records
+from tracewhy.parse.unwrap.records import open_records
 from tracewhy.parse.unwrap.wraps import rejoin_hard_wraps, rejoin_word_wraps, split_run_ons
 
 _ROUNDS = 6
@@ -35,6 +34,4 @@ def unwrap(lines: list[Line]) -> list[Line]:
             break
     for line in lines:
         line.text = line.text.rstrip()
-        if len(line.text) > LINE and not is_document(line.text):
-            line.text = clip(line.text)
     return lines

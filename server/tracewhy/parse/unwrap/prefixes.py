@@ -72,7 +72,13 @@ def _candidate(text: str, in_group: bool) -> str:
         return ">"
     if in_group and landmark[0].startswith("Traceback"):
         before = before.removesuffix("Exception Group").rstrip()
-    if len(before) > _LONGEST or _NOT_A_PREFIX.search(before) or before.endswith(("│", '"', "'", "(", "`")):
+    if (
+        len(before) > _LONGEST
+        or "<failure" in before
+        or "<error" in before
+        or _NOT_A_PREFIX.search(before)
+        or before.endswith(("│", '"', "'", "(", "`"))
+    ):
         return ""
     return before
 

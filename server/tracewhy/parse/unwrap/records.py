@@ -36,11 +36,6 @@ _DEPTH = 40
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def is_document(text: str) -> bool:
-    """Whether a reader needs this line whole, however long it is."""
-    return text.startswith(EVENT) or "<testcase" in text or "<failure" in text or "<error" in text
-
-
 def open_records(lines: list[Line], text: str) -> list[Line] | None:
     if '":' not in text and '" :' not in text:
         return None

@@ -1,0 +1,130 @@
+"""JSON that gives its frames as data: a Sentry event, or structlog's `dict_tracebacks`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from tracewhy.model import Relation
+from tracewhy.parse.decoding import printable
+from tracewhy.parse.drafts import Call, Raised, Trace, call_at
+from tracewhy.parse.limits import clip
+from tracewhy.parse.lines import Line, claim
+from tracewhy.parse.unwrap.records import EVENT
+
+SIGNS = (EVENT,)
+
+_RUNTIMES = {"node": "javascript", "java": "jvm", "csharp": "dotnet", "c": "native", "cocoa": "native"}
+_BY_SUFFIX = {"js": "javascript", "ts": "javascript", "java": "jvm", "go": "go", "rb": "ruby", "php": "php"}
+_DEPTH = 30
+
+
+def read(lines: list[Line]) -> Iterator[Trace]:
+    for line in lines:
+        if not line.text.startswith(EVENT):
+            continue
+        try:
+            (event,) = json.loads(line.text).values()
+        except (ValueError, RecursionError):
+            continue
+        span = claim([line])
+        for each in event if isinstance(event, list) and not _is_chain(event) else [event]:
+            for chain in _chains(each, 0):
+                if errors := _errors(chain, line, 0):
+                    yield Trace(_runtime(each, errors), errors, span)
+
+
+def _is_chain(value: list[Any]) -> bool:
+    return any(isinstance(item, dict) and _frames(item) for item in value)
+
+
+def _chains(value: Any, depth: int) -> Iterator[list[dict[str, Any]]]:
+    """Each list of exceptions in the event, wherever its producer put it."""
+    if depth > _DEPTH:
+        return
+    if isinstance(value, list) and _is_chain(value):
+        yield [item for item in value if isinstance(item, dict)]
+    elif isinstance(value, dict) and _frames(value):
+        yield [value]
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _chains(item, depth + 1)
+
+
+def _frames(exception: dict[str, Any]) -> list[dict[str, Any]]:
+    holder = exception.get("stacktrace")
+    frames = (holder if isinstance(holder, dict) else exception).get("frames")
+    if not isinstance(frames, list):
+        return []
+    return [frame for frame in frames if isinstance(frame, dict) and _text(frame, "filename", "abs_path", "function")]
+
+
+def _errors(chain: list[dict[str, Any]], line: Line, depth: int) -> list[Raised]:
+    # structlog lists the reported error first, Sentry last.
+    ordered = chain if any("exc_type" in exception for exception in chain) else chain[::-1]
+    errors: list[Raised] = []
+    previous: Raised | None = None
+    for exception in ordered:
+        error = Raised(_text(exception, "exc_type", "type"), _text(exception, "exc_value", "value") or "")
+        error.calls = [_call(frame, line) for frame in reversed(_frames(exception))]
+        if isinstance(syntax := exception.get("syntax_error"), dict):
+            error.calls.insert(0, _call(syntax, line))
+        if isinstance(notes := exception.get("exc_notes"), list):
+            error.notes = [_shown(note) for note in notes]
+        if previous:
+            error.hang_on(previous, _relation(exception))
+        errors.append(error)
+        previous = previous if error.relation in (Relation.MEMBER, Relation.THREAD) else error
+        members = exception.get("exceptions")
+        for member in members if isinstance(members, list) and depth < _DEPTH else ():
+            inner = next(_chains(member, 0), [])
+            if found := _errors(inner, line, depth + 1):
+                found[0].hang_on(error, Relation.MEMBER)
+                errors += found
+    return errors
+
+
+def _relation(exception: dict[str, Any]) -> Relation:
+    mechanism = exception.get("mechanism")
+    source = str(mechanism.get("source", "")) if isinstance(mechanism, dict) else ""
+    if "crashed" in exception or "current" in exception:
+        return Relation.THREAD
+    if source.endswith("]"):
+        return Relation.MEMBER
+    return Relation.CONTEXT if exception.get("is_cause") is False or source == "__context__" else Relation.CAUSE
+
+
+def _call(frame: dict[str, Any], line: Line) -> Call:
+    file = _text(frame, "abs_path", "absPath", "filename")
+    row, column = (
+        str(n) if isinstance(n, int) and n > 0 else None
+        for n in (_first(frame, "lineno", "lineNo"), _first(frame, "colno", "colNo"))
+    )
+    function = _text(frame, "function", "name")
+    call = call_at(Line(line.number, f"{function or '?'} ({file}:{row})"), file, row, function, column)
+    call.module = _text(frame, "module")
+    call.source = (_text(frame, "context_line", "line") or "").strip() or None
+    if isinstance(values := _first(frame, "vars", "locals"), dict):
+        call.values = {_shown(name): _shown(value) for name, value in values.items()}
+    return call
+
+
+def _first(record: dict[str, Any], *keys: str) -> Any:
+    return next((record[key] for key in keys if record.get(key)), None)
+
+
+def _text(record: dict[str, Any], *keys: str) -> str | None:
+    value = _first(record, *keys)
+    return _shown(value) if isinstance(value, str) else None
+
+
+def _shown(value: Any) -> str:
+    return clip(printable(value if isinstance(value, str) else json.dumps(value)))
+
+
+def _runtime(event: Any, errors: list[Raised]) -> str:
+    if isinstance(event, dict) and (platform := _text(event, "platform")):
+        return _RUNTIMES.get(platform, platform)
+    file = next((call.file for error in errors for call in error.calls if call.file), "")
+    return _BY_SUFFIX.get(file.rpartition(".")[2], "python")
