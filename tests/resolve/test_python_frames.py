@@ -3,6 +3,10 @@ import sys
 
 import pytest
 
+from tracewhy.parse import parse
+from tracewhy.resolve import resolve, settle_ties
+from tracewhy.workspace import Project
+
 CART = """
     --- src/shop/__init__.py
     --- src/shop/cart.py
@@ -163,6 +167,16 @@ def test_the_other_frames_settle_a_tie(project, frames_in):
     root = project(services(40) + "--- service07/app/urls.py\ndef route():\n    show(None)\n")
     trace = traceback(("/srv/app/urls.py", 2, "route", ""), ("/srv/app/views.py", 2, "show", ""))
     assert str(frames_in(root, trace)[0].location) == "service07/app/views.py:2"
+
+
+def test_the_callers_call_settles_a_tie(project):
+    root = project(services(3) + "--- main.py\nfrom service01.app import views\nviews.show(None)\n")
+    trace = traceback(("main.py", 2, "<module>", ""), ("/srv/app/views.py", 2, "show", ""))
+    with Project(root) as opened:
+        workspace = opened.snapshot()
+        report = resolve(parse(trace), workspace)
+        before, after = (r.failures[0].errors[0].frames[0] for r in (report, settle_ties(report, workspace)))
+    assert (before.resolution, str(after.location)) == ("ambiguous", "service01/app/views.py:2")
 
 
 def test_a_path_mapping_settles_a_tie(place):

@@ -10,10 +10,11 @@ from dataclasses import replace
 
 from tracewhy.model import Detected, Error, Frame, Report
 from tracewhy.resolve.placing import Placer
+from tracewhy.resolve.ties import settle_ties
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.frameworks import detect, is_plumbing
 
-__all__ = ["resolve"]
+__all__ = ["resolve", "settle_ties"]
 
 
 def resolve(report: Report, workspace: Workspace) -> Report:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from tracewhy.model import Definition, DefinitionKind, Frame, Location, Origin, PrintedFrame, Resolution
@@ -15,6 +16,7 @@ from tracewhy.resolve.source_maps import BrokenMap, Original, find_map, map_url
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace
+    from tracewhy.workspace.source import Source
 
 _OUTPUT_FOLDERS = frozenset(
     {"dist", "build", "out", "built", "compiled", ".next", "_next", ".nuxt", "_nuxt", ".output", ".svelte-kit"}
@@ -24,23 +26,46 @@ _SERVED_FROM = ("", "dist/", "build/", "out/", "public/")
 _MOST_FOLDERS = 8  # of a printed path, tried as a path from the root
 
 
-def place_generated(frame: PrintedFrame, key: PathKey, match: Match | None, workspace: Workspace) -> Frame | None:
-    """None when the frame is not in generated code."""
-    if key.extension not in ("js", "mjs", "cjs"):
+class BuildOutput:
+    """Reads each built file and its map once, however many frames lie in it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._read = cache(workspace.read_excluded)
+        self._map_of = cache(lambda path, source: find_map(path, source.text, workspace))
+
+    def place(self, frame: PrintedFrame, key: PathKey, match: Match | None) -> Frame | None:
+        """None when the frame is not in generated code."""
+        if key.extension not in ("js", "mjs", "cjs"):
+            return None
+        if match and not _is_compiled_copy(match):
+            source = self._workspace.source(match.file)
+            return self._follow_map(frame, key, match.file, source) if source and map_url(source.text) else None
+        looks_generated = bool(match or _OUTPUT_FOLDERS.intersection(key.segments) or _BUNDLE_NAME.search(key.name))
+        for path in _paths_on_disk(key):
+            if path not in self._workspace.files and (output := self._read(path)):
+                if looks_generated or map_url(output.text):
+                    return self._follow_map(frame, key, path, output)
+                break
+        origin = _compiled_from(frame, key, self._workspace)
+        if looks_generated or (origin and not origin.file.endswith(key.name)):
+            return _unmapped(frame, origin, "it is not built here, so there is no source map to follow")
         return None
-    if match and not _is_compiled_copy(match):
-        source = workspace.source(match.file)
-        return _follow_map(frame, key, match.file, source.text, workspace) if source and map_url(source.text) else None
-    looks_generated = bool(match or _OUTPUT_FOLDERS.intersection(key.segments) or _BUNDLE_NAME.search(key.name))
-    for path in _paths_on_disk(key):
-        if path not in workspace.files and (output := workspace.read_excluded(path)):
-            if looks_generated or map_url(output.text):
-                return _follow_map(frame, key, path, output.text, workspace)
-            break
-    origin = _compiled_from(frame, key, workspace)
-    if looks_generated or (origin and not origin.file.endswith(key.name)):
-        return _unmapped(frame, origin, "it is not built here, so there is no source map to follow")
-    return None
+
+    def _follow_map(self, frame: PrintedFrame, key: PathKey, path: str, output: Source) -> Frame:
+        try:
+            source_map = self._map_of(path, output)
+            original = source_map.original(frame.line, frame.column) if source_map and frame.line else None
+        except BrokenMap:
+            why_not = "its source map cannot be read"
+        else:
+            if original and (placed := _check(frame, original, path, self._workspace)):
+                return placed
+            if original:
+                why_not = f"its source map leads to {original.source}:{original.line}, which does not match the project"
+            else:
+                why_not = "its source map has no entry for this position" if source_map else "it has no source map"
+        return _unmapped(frame, _compiled_from(frame, key, self._workspace), why_not)
 
 
 def _is_compiled_copy(match: Match) -> bool:
@@ -52,22 +77,6 @@ def _is_compiled_copy(match: Match) -> bool:
 def _paths_on_disk(key: PathKey) -> list[str]:
     segments = [".next" if segment == "_next" else segment for segment in key.segments[-_MOST_FOLDERS:]]
     return [folder + "/".join(segments[start:]) for start in range(len(segments)) for folder in _SERVED_FROM]
-
-
-def _follow_map(frame: PrintedFrame, key: PathKey, path: str, text: str, workspace: Workspace) -> Frame:
-    try:
-        source_map = find_map(path, text, workspace)
-        original = source_map.original(frame.line, frame.column) if source_map and frame.line else None
-    except BrokenMap:
-        why_not = "its source map cannot be read"
-    else:
-        if original and (placed := _check(frame, original, path, workspace)):
-            return placed
-        if original:
-            why_not = f"its source map leads to {original.source}:{original.line}, which does not match the project"
-        else:
-            why_not = "its source map has no entry for this position" if source_map else "it has no source map"
-    return _unmapped(frame, _compiled_from(frame, key, workspace), why_not)
 
 
 def _check(frame: PrintedFrame, original: Original, path: str, workspace: Workspace) -> Frame | None:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from tracewhy.model import Definition, DefinitionKind, PrintedFrame
+from tracewhy.model import Definition, DefinitionKind, Frame, Location, Origin, PrintedFrame, Resolution
 from tracewhy.resolve.names import Name, read_name
 from tracewhy.resolve.paths import SCRIPT_EXTENSIONS, extension
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace
+    from tracewhy.workspace.source import Source
 
 # Elsewhere definitions are found by pattern, which is too rough to overrule a printed line.
 _PARSED = (SCRIPT_EXTENSIONS - {"vue", "svelte"}) | {"py", "pyw", "", "java", "go", "rs"}
@@ -39,6 +41,18 @@ class Anchor:
     definition: Definition | None = None
     line_is_certain: bool = True
 
+    def as_frame(self, printed: PrintedFrame, file: str, why_this_file: str) -> Frame:
+        return Frame(
+            printed,
+            Origin.IN_PROJECT,
+            Resolution.RESOLVED if self.definition else Resolution.NOT_FOUND,
+            "; ".join(filter(None, (why_this_file, self.reason))),
+            Location(file, self.line) if self.line else None,
+            self.definition,
+            moved=None not in (printed.line, self.line) and self.line != printed.line,
+            line_is_certain=self.line_is_certain,
+        )
+
 
 def anchor(frame: PrintedFrame, path: str, workspace: Workspace) -> Anchor:
     source = workspace.source(path)
@@ -51,8 +65,13 @@ def anchor(frame: PrintedFrame, path: str, workspace: Workspace) -> Anchor:
     in_range = frame.line is not None and 1 <= frame.line <= len(source.lines)
     if name.simple and name.simple not in source.text and not echo:
         line = frame.line if in_range else None
+        # V8 names an unnamed callback after the property that it was called through: `Timeout._onTimeout`.
+        if line and name.owner and extension(path) in SCRIPT_EXTENSIONS:
+            here = workspace.outline(path).at(line)
+            if here.kind is DefinitionKind.LAMBDA:
+                return Anchor(Fit.UNKNOWN, f"line {line} is in an unnamed function", line, here)
         return Anchor(Fit.CONTRADICTED, f"{path} has no `{name.simple}`", line, line_is_certain=False)
-    file = _File(path, source.lines, workspace, name, frame.line or 1)
+    file = _File(path, source, workspace, name, frame.line or 1)
     if echo and (found := file.by_echo(echo)):
         return found
     return file.by_name(in_range, echo_is_missing=bool(echo), line_was_printed=frame.line is not None)
@@ -67,13 +86,18 @@ def _squeeze(line: str) -> str:
     return "".join(line.split()).replace("'", '"')
 
 
+@lru_cache(maxsize=8)
+def _squeezed(source: Source) -> list[str]:
+    return [_squeeze(line) for line in source.lines]
+
+
 def _contains(definition: Definition, line: int) -> bool:
     return definition.first_line <= line <= definition.last_line
 
 
 class _File:
-    def __init__(self, path: str, lines: Sequence[str], workspace: Workspace, name: Name, line: int) -> None:
-        self.path, self.lines, self.name, self.line = path, lines, name, line
+    def __init__(self, path: str, source: Source, workspace: Workspace, name: Name, line: int) -> None:
+        self.path, self.source, self.lines, self.name, self.line = path, source, source.lines, name, line
         self.outline = workspace.outline(path)
         self.named = self._named()
 
@@ -95,7 +119,10 @@ class _File:
             return self._resembling(similar)
         if self._echoes(self.line, echo):
             return None  # Python echoed a file that had changed since the code was loaded
-        hits = [n for n in range(1, len(self.lines) + 1) if self._echoes(n, echo)]
+        start = echo[:20].rstrip(".…")
+        hits = [
+            n for n, line in enumerate(_squeezed(self.source), 1) if line.startswith(start) and self._echoes(n, echo)
+        ]
         if self.name.is_top_level:
             hits = [n for n in hits if not self._in_function_body(n)]
         if hits and not self.name.simple:

@@ -97,8 +97,12 @@ class Finder:
                 return Lookup(key, matches, Origin.IN_PROJECT, f"the project's {package} has no such file now")
             return Lookup(key, matches, Origin.DEPENDENCY, reason)
         if key.installer == "npm" and (file := self._packages.npm(key)):
-            matches = [certain(file, f"{package} is the project's package")] if file in self._workspace.files else []
+            matches = by_suffix(read_path(file), self._workspace)
             return Lookup(read_path(file), matches, Origin.IN_PROJECT, f"the project's {package} has no such file now")
+        named = by_suffix(key, self._workspace) if key.installer == "other" else []
+        if key.extension == "go" and "go.mod" not in self._workspace.files:
+            # Before modules, a Go project was often built through a link from its own vendor folder.
+            whole = (m for m in named if m.shared == m.file.count("/") + 1 > 1 and not read_path(m.file).installer)
+            return Lookup(key, [replace(m, needs=Fit.LINE) for m in whole], Origin.DEPENDENCY, reason)
         # A folder such as `vendor` can also be the project's own; then the file list has it.
-        named = by_suffix(key, self._workspace) if key.installer == "other" and key.extension != "go" else []
         return Lookup(key, [m for m in named if m.shared > len(key.installed)], Origin.DEPENDENCY, reason)

@@ -12,6 +12,9 @@ _CONSTRUCTORS = frozenset({"<init>", "<clinit>", "ctor", "cctor", "$init$"})
 _TOP_LEVEL = frozenset({"<module>", "<main>", "<top (required)>", "?", "{main}", "main chunk", "top-level scope"})
 _ANONYMOUS = re.compile(r"<[^<>]*>|\{+closure.*|\(anonymous function\)|__ANON__|(func|gowrap|deferwrap)?\d+|")
 _WRAPPED = re.compile(r"(?:lambda|\$anonfun)\$(\w+)\$.*|(\w+)\$(?:lambda|default|suspendImpl|\d).*|<(\w+)>[a-z]__.*")
+_CLOSURE_CLASS = re.compile(
+    r"\$(\d+|_\w*closure\d+)\.(apply(\$\w+)*|invoke(Suspend)?|doCall)$"
+)  # Scala, Kotlin, Groovy
 _DECORATION = re.compile(
     r"""^(async[\ *]|new\ |get\ |set\ |bound\ |(block|rescue|ensure)\ (\(\d+\ levels\)\ )?in\ )+
       | \ \[as\ [^\]]*\]$ | (?<=[\w>\]])\ ?\((?!\*).*\)(\ const)?$ | (?<=\w)\[[^\[\]]*\] | ::h[0-9a-f]{16}$ | -fm$
@@ -45,6 +48,8 @@ def read_name(function: str | None, module: str | None = None) -> Name:
     is_closure = function.endswith("<") or function.startswith("block ")
     if parts[-1] == "MoveNext" and (parts[:-1] or owners):  # the state machine of a .NET async method
         parts = parts[:-1] or owners
+    if _CLOSURE_CLASS.search(qualified(function, module)):
+        return Name(is_closure=True)
     if parts[-1] in _CONSTRUCTORS:
         parts = [*owners, *(piece for part in parts[:-1] for piece in part.split("$") if piece)]
     while parts and _ANONYMOUS.fullmatch(parts[-1]) and not function.isidentifier():

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 SCRIPT_EXTENSIONS = frozenset({"js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte"})
 
+_LONGEST_PATH = 1024
 _NOT_A_FILE = re.compile(r"<[^/]*>$|\[[^/]*\]$|(Cell |Input )?In ?\[|.*/ipykernel_\d+/\d+\.py$|native$|\(eval|-e$")
 _RUNTIME = re.compile(
     r"""^(<frozen\ |<__array_function__|<internal:|node:|bun:|ext:|deno:|self-hosted$|\[native\ code\]|\[C\]$)
@@ -41,7 +42,7 @@ _INSTALLED = re.compile(
 _URL = re.compile(r"(?:rsc://React/\w+/|about://React/\w+/)?(?P<scheme>[a-z][\w+.-]+)://(?P<host>[^/]*)(?P<path>.*)")
 _BUNDLER_LAYER = re.compile(r"^/(\([\w-]+\)|\[project\]|@fs)(?=/)")
 _BYTECODE = re.compile(r"(?:__pycache__/(\w+)\.[\w.-]+|(\w+))\.py[co]$")
-_ELISION = re.compile(r".*(?:^|/)(?:\[?\.{3,}\]?|…)/")
+_ELISION = re.compile(r"^(?:.*/)?(?:\[?\.{3,}\]?|…)/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,8 @@ def extension(path: str) -> str:
 @lru_cache(maxsize=4096)
 def read_path(printed: str) -> PathKey:
     """A key with no segments names no file: `<stdin>`, a notebook cell, an eval."""
+    if len(printed) > _LONGEST_PATH:
+        return PathKey(())
     path = _plain(printed)
     installed = _INSTALLED.fullmatch(path)
     is_runtime = not installed and _is_runtime(path)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tracewhy.model import Frame, Location, Origin, PrintedFrame, Resolution
-from tracewhy.resolve.generated import place_generated
+from tracewhy.model import Frame, Origin, PrintedFrame, Resolution
+from tracewhy.resolve.generated import BuildOutput
 from tracewhy.resolve.lines import Anchor, Fit, anchor
 from tracewhy.resolve.lookup import Finder, Lookup
 from tracewhy.resolve.matches import Match, Prefixes
@@ -29,6 +29,7 @@ class Placer:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._finder = Finder(workspace)
+        self._output = BuildOutput(workspace)
         self._lookups: dict[tuple[PrintedFrame, str], Lookup] = {}
         self._anchors: dict[tuple[PrintedFrame, str], Anchor] = {}
 
@@ -57,7 +58,7 @@ class Placer:
     def _place(self, frame: PrintedFrame, lookup: Lookup, votes: Votes) -> Frame:
         best = self._best(frame, lookup, votes)
         if lookup.origin is not Origin.DEPENDENCY and (
-            generated := place_generated(frame, lookup.key, best[0] if best else None, self._workspace)
+            generated := self._output.place(frame, lookup.key, best[0] if best else None)
         ):
             return generated
         if not best:
@@ -65,17 +66,7 @@ class Placer:
             return Frame(frame, lookup.origin, resolution, lookup.reason)
         if len(best) > 1:
             return self._ambiguous(frame, best)
-        match, found = best[0], self._anchor(frame, best[0])
-        return Frame(
-            frame,
-            Origin.IN_PROJECT,
-            Resolution.RESOLVED if found.definition else Resolution.NOT_FOUND,
-            "; ".join(filter(None, (match.how, found.reason))),
-            Location(match.file, found.line) if found.line else None,
-            found.definition,
-            moved=None not in (frame.line, found.line) and found.line != frame.line,
-            line_is_certain=found.line_is_certain,
-        )
+        return self._anchor(frame, best[0]).as_frame(frame, best[0].file, best[0].how)
 
     def _ambiguous(self, frame: PrintedFrame, matches: list[Match]) -> Frame:
         shown = matches[:MOST_CANDIDATES]

@@ -83,9 +83,14 @@ def find_map(path: str, text: str, workspace: Workspace) -> SourceMap | None:
 
 
 def map_url(text: str) -> str | None:
-    last_line = text.rstrip().rpartition("\n")[2]
-    before, comment, url = last_line.rpartition(_COMMENT)
-    return url.removesuffix("*/").strip() if comment and before.endswith(("//", "/*")) else None
+    """The comment counts only at the end of the file: a bundler's own source mentions it too."""
+    start = text.rfind(_COMMENT)
+    if start < 2 or text[start - 2 : start] not in ("//", "/*"):
+        return None
+    url, _, rest = text[start + len(_COMMENT) :].partition("\n")
+    is_last = all(line.startswith("//") for line in rest.strip().splitlines())
+    url = url.strip().removesuffix("*/").strip()
+    return url if is_last and not re.search(r"""["'`\s]""", url) else None
 
 
 @lru_cache(maxsize=2)
