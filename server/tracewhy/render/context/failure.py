@@ -64,7 +64,7 @@ def lead(suspect: Suspect, workspace: Workspace, *, with_evidence: bool) -> Lead
     source = workspace.source(suspect.file)
     sentences = [evidence.text for evidence in answer.supporting(suspect)[:_SENTENCES]]
     if path := answer.value_path(suspect):
-        sentences.append("The value's path: " + " <- ".join(f"{step.location}" for step in path))
+        sentences.append("Back from the failure, the value passes " + ", ".join(str(step.location) for step in path))
     if suspect.fix:
         sentences.append(f"Possible fix: {suspect.fix.title}")
     return Lead(

@@ -1,0 +1,144 @@
+"""The MCP server: three read-only tools over stdio. It holds no analysis, and only this module imports the SDK."""
+
+import json
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import Field
+
+from tracewhy import __version__, pipeline
+from tracewhy.model import TracewhyError
+from tracewhy.render import context, json_report, markdown, trace_error
+from tracewhy.render.context import formats
+from tracewhy.render.secrets import mask
+from tracewhy.workspace import Project, Workspace, find_root
+
+_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_INSTRUCTIONS = (
+    "When a program or test fails, pass its output unedited to explain_failure for where to fix it and why, "
+    "or to context_pack for the same with the code to read."
+)
+
+Structured = Annotated[CallToolResult, dict[str, Any]]
+Text = Annotated[str, Field(description="A stack trace, log, test output or bug report, unedited")]
+Root = Annotated[str | None, Field(description="The project's folder; by default the one that the server runs in")]
+
+
+class _Tools:
+    """Keeps the last project open, so that its caches serve the next call."""
+
+    def __init__(self) -> None:
+        self._project: Project | None = None
+        self._lock = threading.Lock()
+
+    def explain_failure(
+        self,
+        text: Text,
+        root: Root = None,
+        since: Annotated[str | None, Field(description="A git revision that worked; later changes count more")] = None,
+    ) -> Structured:
+        """Say where to fix a failure, and why: ranked functions with confidence and evidence, on or off the stack."""
+        with _as_tool_error(), self._workspace(root) as workspace:
+            report = pipeline.rank(pipeline.locate(text, workspace), workspace, since=since)
+        return _result(markdown.render(report), _masked(json_report.to_dict(report)))
+
+    def context_pack(
+        self,
+        text: Text,
+        root: Root = None,
+        budget: Annotated[int, Field(description="In tokens; 0 for no limit")] = context.DEFAULT_BUDGET,
+        related: Annotated[bool, Field(description="Add imported files, breadth first")] = False,
+        depth: Annotated[int | None, Field(description="Follow imports this far; implies related")] = None,
+        whole_files: Annotated[bool, Field(description="Pack files rather than functions")] = False,
+        format: Literal["markdown", "xml", "json"] = "markdown",
+    ) -> Structured:
+        """Pack a failure with its ranked suspects, their code, the definitions they use and recent changes."""
+        with _as_tool_error(), self._workspace(root) as workspace:
+            context.check_options(budget, depth)
+            report = pipeline.rank(pipeline.locate(text, workspace), workspace)
+            pack = context.build(
+                report, workspace, format=format, budget=budget, related=related, depth=depth, whole_files=whole_files
+            )
+        return _result(formats.FORMATS[format](pack), formats.to_dict(pack))
+
+    def trace_error(
+        self,
+        trace: Annotated[str, Field(description="The stack trace")],
+        source: Annotated[str | None, Field(description="A label for where it came from")] = None,
+        root: Root = None,
+        config: Annotated[str | None, Field(description="A file that must exist; otherwise ignored")] = None,
+    ) -> Structured:
+        """Resolve each frame of a stack trace to a definition in the project, or say why not. Ranks nothing."""
+        folder = root or "."
+        if not trace.strip():
+            return _refusal("trace must not be empty", "FALLOW_INVALID_TRACE_OPTIONS", "trace")
+        if len(trace.encode(errors="replace")) > trace_error.MAX_INPUT_BYTES:
+            message = f"trace exceeds the {trace_error.MAX_INPUT_BYTES}-byte limit"
+            return _refusal(message, "FALLOW_INVALID_TRACE_OPTIONS", "trace")
+        if not os.path.isdir(folder):
+            return _refusal(f"invalid root path '{folder}': not a folder", "FALLOW_INVALID_ROOT", "root")
+        if config and not os.path.isfile(os.path.join(folder, config)):
+            return _refusal(f"failed to load config '{config}': no such file", "FALLOW_CONFIG_LOAD_FAILED", "config")
+        with _as_tool_error(), self._workspace(folder) as workspace:
+            result = trace_error.to_dict(pipeline.locate(trace, workspace), trace, source or "mcp", workspace)
+        return _result(json.dumps(result), result)
+
+    def close(self) -> None:
+        if self._project:
+            self._project.close()
+        self._project = None
+
+    @contextmanager
+    def _workspace(self, root: str | None) -> Iterator[Workspace]:
+        folder = Path(root).resolve() if root else find_root(Path.cwd())
+        with self._lock:
+            if self._project is None or self._project.root != folder:
+                self.close()
+                self._project = Project(folder)
+            self._project.invalidate()  # an agent creates files between calls, and does not tell us
+            yield self._project.snapshot()
+
+
+def serve() -> None:
+    server = MCPServer("tracewhy", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools = _Tools()
+    for tool in (tools.explain_failure, tools.context_pack, tools.trace_error):
+        server.add_tool(tool, annotations=_READ_ONLY)
+    try:
+        server.run()
+    finally:
+        tools.close()
+
+
+@contextmanager
+def _as_tool_error() -> Iterator[None]:
+    try:
+        yield
+    except TracewhyError as error:
+        raise ToolError(str(error)) from error
+
+
+def _result(text: str, data: dict[str, Any]) -> CallToolResult:
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data)
+
+
+def _refusal(message: str, code: str, argument: str) -> CallToolResult:
+    details = {"code": code, "help": f"Correct the `{argument}` argument.", "context": f"trace_error.{argument}"}
+    text = json.dumps(trace_error.failure(message, **details))
+    return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)
+
+
+def _masked(data: Any) -> Any:
+    """What an agent is given leaves the machine."""
+    if isinstance(data, dict):
+        return {name: _masked(value) for name, value in data.items()}
+    if isinstance(data, list):
+        return [_masked(item) for item in data]
+    return mask(data) if isinstance(data, str) else data
