@@ -53,7 +53,7 @@ class Collector:
 
     def report(self) -> Report:
         failures = [replace(failure, occurrences=self._counts[key]) for key, failure in self._kept.items()]
-        failures.sort(key=lambda failure: (-failure.occurrences, failure.input_lines))
+        failures.sort(key=lambda failure: (_is_warning(failure), -failure.occurrences, failure.input_lines))
         return Report(
             failures=tuple(failures),
             failures_omitted=len(self._counts) - len(failures),
@@ -67,6 +67,12 @@ class Collector:
         index = {error: position for position, error in enumerate(ordered[: limits.ERRORS])}
         errors = tuple(_error(error, index[error.parent] if error.parent else None) for error in index)
         return Failure(trace.runtime, errors, fingerprint=fingerprint, test=trace.test, input_lines=trace.span)
+
+
+def _is_warning(failure: Failure) -> bool:
+    """A warning that was only shown, however often, matters less than any error."""
+    error = failure.errors[0]
+    return (error.type or "").endswith("Warning") and len(error.frames) == 1 and not failure.test
 
 
 def _fingerprint(trace: Trace) -> str:

@@ -70,7 +70,7 @@ def _read_jest_message(lines: list[Line], error: Raised) -> None:
         elif row[1] and (call := next((call for call in error.calls if str(call.line) == row[2]), None)):
             call.source = (row[3] or "").strip()
     message = dedent("\n".join(said)).strip("\n")
-    if not (error.type and message.startswith(error.type)):
+    if not (error.type and message.lstrip().startswith(error.type)):
         error.type, error.message = None, join_message(message.split("\n"))
 
 

@@ -12,7 +12,7 @@ from tracewhy.parse.lines import Line, claim
 SIGNS = ("Exception", ".cs:", ".vb:", ".fs:", "System.")
 
 _FRAME = re.compile(
-    r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\(([^()]*)\)(?:\+\S+\(\))?"
+    r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\((?!<anonymous>|index \d|native\))([^():/\\]*)\)(?:\+\S+\(\))?"
     r"(?: ?(?:\[0x\w+\]|<0x[^>]+>))?(?: [^\W\d_]{1,12}:? ?(\S.*?):(?:[^\W\d_]{1,12}:? ?)?(\d+)\.?)?$"
 )
 _SEPARATOR = re.compile(r"\s*--- ?\S.* ?---(?:<---)?$")
@@ -64,6 +64,8 @@ def _read_header(lines: list[Line], first_frame: int, floor: int) -> tuple[int, 
     """The errors named above the frames, the outermost first, and where they start."""
     for start in range(first_frame - 1, max(floor, first_frame - _LONGEST_MESSAGE) - 1, -1):
         before = lines[start].text.partition("--->")[0]
+        if start > floor and lines[start - 1].text.endswith("--->"):
+            continue
         if any(match[1] != "Exception" for match in _TYPE.finditer(before)) or "System.Exception" in before:
             return start, _chain("\n".join(line.text for line in lines[start:first_frame]))
     return first_frame, [Raised()]

@@ -20,7 +20,9 @@ _HEADING = re.compile(
     r"\s*(goroutine \d+ (?:gp=.* )?\[.*\]|(?:Previous )?(?:[Aa]tomic )?(?:[Rr]ead|[Ww]rite) (?:at \S+ )?by .*"
     r"|Goroutine \d+ \(\w+\) created at|runtime stack):?$"
 )
-_PANIC = re.compile(r"(?:^|[\s:])(panic|fatal error|SIG[A-Z]+|WARNING)(?: serving \S+)?: (.*?)(?: \[recovered.*\])?$")
+_PANIC = re.compile(
+    r"(?:^|[\s:])(panic|fatal error|runtime error|SIG[A-Z]+|WARNING)(?: serving \S+)?: (.*?)(?: \[recovered.*\])?$"
+)
 _ELIDED = re.compile(r"\s*\.\.\.(?:(\d{1,9}) frames elided|additional frames elided)?")
 _FAILED_TEST = re.compile(r"\s*--- FAIL: (\S+)")
 _LONGEST_MESSAGE = 15

@@ -23,7 +23,7 @@ _GECKO = re.compile(r"\s*((?:global|module|eval) code|(?:[\w ]+\*)?[^\s@]*) ?@ ?
 _SCRIPT = re.compile(
     r"\.(?:[cm]?[jt]sx?|html?|vue|svelte)\b|^(?:https?|file|blob|webpack[\w-]*|resource):|^(?:debugger eval code|self-hosted)"
 )
-_ELIDED = re.compile(r"\s*(?:\.\.\. (\d{1,9}) (?:lines matching|more)|-{4}$|at <anonymous>$)")
+_ELIDED = re.compile(r"\s*(?:\.\.\. (\d{1,9}) (?:lines matching|more)|-{4}$|\[?\.\.\.\]?$|at <anonymous>$)")
 _HEADER = re.compile(
     r"(?<![\w$./-])((?:[A-Z_$][\w$]*)?(?:Error|Exception|Warning|Rejection)\w*)(?: \[([\w ]+)\])?(?:: ?(.*)|$)"
 )

@@ -1,6 +1,6 @@
 """Takes off what logs, terminals, mail and chat put around a trace. Text that is not wrapped comes through as it is.
 
-Wrappers nest in any order, so the steps run in rounds until a round changes nothing.
+Wrappers nest in any order, so after each change the steps are tried again from the first.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from tracewhy.parse.unwrap.prefixes import strip_prefixes
 from tracewhy.parse.unwrap.records import open_records
 from tracewhy.parse.unwrap.wraps import rejoin_hard_wraps, rejoin_word_wraps, split_run_ons
 
-_ROUNDS = 6
+_MOST_WRAPPERS = 16
 # Each takes the lines and their joined text, and returns None when it has nothing to do.
 _STEPS = (
     clean_characters,
@@ -26,12 +26,11 @@ _STEPS = (
 
 def unwrap(lines: list[Line]) -> list[Line]:
     text = joined(lines)
-    idle = 0
-    for step in _STEPS * _ROUNDS:
-        if (changed := step(lines, text)) is not None:
-            lines, text, idle = changed, joined(changed), 0
-        elif (idle := idle + 1) == len(_STEPS):
+    for _ in range(_MOST_WRAPPERS):
+        changed = next((result for step in _STEPS if (result := step(lines, text)) is not None), None)
+        if changed is None:
             break
+        lines, text = changed, joined(changed)
     for line in lines:
         line.text = line.text.rstrip()
     return lines

@@ -21,15 +21,19 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’", "'")
     | dict.fromkeys("\r\u2028\x85", "\n")
 )
-_HTML_SIGN = re.compile(r"File &(?:quot|#34);|, in &lt;|&nbsp;|&lt;anonymous&gt;|<br ?/?>\s*(?:File |at )|<a href='")
+_HTML_SIGN = re.compile(
+    r"<pre>|File &(?:quot|#34);|, in &lt;|&nbsp;|&lt;anonymous&gt;|<br ?/?>\s*(?:File |at )|<a href='"
+)
 _TAG = re.compile(r"</?(?:a|b|pre|code|span|div|p|font)(?: [^<>]{0,500})?>")
 _BREAK = re.compile(r"<br ?/?>")
 _ESCAPED_TRACE = re.compile(
     r"\\n(?:\\t|[ |]){0,40}(?:File \\*[\"']|at \S|from \S+:\d|#\d+ |goroutine \d|E   |stack (?:back)?trace)"
-    r"|\\n\\t\S{1,300}:\d|\(most recent call last\):?\\+[nr]|, line \d+, in [^\s\\]+\\+n"
+    r"|\\n\\t\S{1,300}:\d|\(most recent call last\):?\\+[nr]|, line \d+, in [^\s\\]{1,200}\\+n"
+    r"|\\n(?:\\t| ){0,40}(?:[^\s\\]{0,200}@[^\s\\]{1,200}:\d|Stacktrace:|CallStack |note: run with|stack: \|)|\\n\\t.{1,200} called at"
 )
 _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
+_SYSLOG_HEAD = re.compile(r"^[^#]{0,80}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
 
 
@@ -39,7 +43,11 @@ def strip_terminal_codes(text: str) -> str:
 
 def clean_characters(lines: list[Line], text: str) -> list[Line] | None:
     has_codes = "\x1b" in text or ("m" in text and "[" in text and _has_spelled_codes(text))
-    is_html = ("&" in text or "<br" in text or "<a " in text) and "<testcase" not in text and _HTML_SIGN.search(text)
+    is_html = (
+        ("&" in text or "<br" in text or "<a " in text or "<pre>" in text)
+        and "<testcase" not in text
+        and _HTML_SIGN.search(text)
+    )
     is_odd = any(c in text for c in "\0\r\x07\x08") if text.isascii() else _ODD_CHARACTER.search(text)
     if not (has_codes or is_html or is_odd):
         return None
@@ -69,7 +77,8 @@ def expand_escapes(lines: list[Line], text: str) -> list[Line] | None:
     expanded = []
     for line in lines:
         if "#012" in line.text or "#011" in line.text:
-            expanded += split(line, _OCTAL.sub(lambda match: chr(int(match[1], 8)), line.text))
+            plain = _SYSLOG_HEAD.sub("\\g<0>\n", line.text, count=1) if "#012" in line.text else line.text
+            expanded += split(line, _OCTAL.sub(lambda match: chr(int(match[1], 8)), plain.replace("#015#012", "#012")))
         elif "\\n" in line.text and _ESCAPED_TRACE.search(line.text) and not _is_quoted_in_a_trace(line.text):
             expanded += split(line, _unescape(line.text))
         else:

@@ -16,7 +16,7 @@ _PATH = r"(?:[A-Za-z]:)?[^\s:|\]>]{1,300}"
 _GROUP_RULE = r"\+ Exception Group Traceback|\+-\+-{8}|\+-{8,} (?:\d+|\.\.\.) -"
 # Where a line of a trace begins, after its indentation.
 _LANDMARK = re.compile(
-    r"(?<![^\s|:\]>])(?:"
+    r"(?<![^\s|│:\]>])(?:"
     + "|".join(
         (
             _GROUP_RULE,
@@ -25,7 +25,7 @@ _LANDMARK = re.compile(
             r"[╭│] ?(?:─{3,} Traceback|\S+:\d+ in )|-{1,6}> \d+ |_ _ _ _ _ _|={3,} (?:FAILURES|ERRORS|short test)",
             r"File \"[^\"]{1,300}\",$|Failed example:|Thread (?:0x)?[0-9a-f]+ \(",
             r"(?:at|bei|à|en|em|в|在|場所) (?:async |new )?[^\s(]{1,300}(?: \[as \S+\])? ?\((?:[^()]{0,300}[:.]\w+\)|\)|\w+ \w)",
-            r"at (?:async )?\S{1,300}:\d+:\d+|❯ (?:\S+ )?\S{1,300}:\d+:\d|stack: \|-",
+            r"at (?:async )?\S{1,300}:\d+:\d+|❯ (?:\S+ )?\S{1,300}:\d+:\d|stack: \|-|\"(?:traceback|stackTrace|stack|trace|frames)\": [\[\"]",
             r"goroutine \d+ \[|thread '[^']{0,80}' (?:\(\d+\) )?panicked|[sS]tack ?(?:back)?trace(?:back)?:$",
             r"#\d+ +(?:0x[0-9a-f]+ |\S{1,300}\(\d+\): |\{main\}|\S+ \(.{0,300}\) at )|CallStack \(from",
             rf"(?:from )?{_PATH}:\d+:in [`']|{_PATH}\.(?:py|lua):\d+: (?:in \S|[A-Z]\w+(?:Error|Warning)\b)",
@@ -36,14 +36,15 @@ _LANDMARK = re.compile(
     + ")"
 )
 _CUE = re.compile(
-    r"File|Trace|trace|at |:\d+(?::\d+$|:in|: in|: [A-Z]|, in| in| \+0x)|#\d|-[->]|\(\)|\d [\[(]|[_=] [_FEs]|Cell|\w\(|ple:|Call"
+    r"File|Trace|trace|at |:\d+(?::\d+$|:in|: in|: [A-Z]|, in| in| \+0x)|#\d|-[->]|\(\)|\d [\[(]|[_=] [_FEs]|Cell|\w\(|ple:|Call|stack|\": "
 )
 _NOT_A_PREFIX = re.compile(
-    r"(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
+    r"<failure|<error|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
 )
 _TOKEN = re.compile(r"[^\W_]+|\s+|.")
 _TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d(?::\d\d)?(?:[.,:]\d+)?|\d+\.\d+|\d{9,}|\+\d+m?s")
-_DATED = re.compile(r"\W?(?:\d{2,4}[-/:]\d\d[-/: ]\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:)")
+_DATED = re.compile(r"[>\s]{0,8}\W?(?:\d{2,4}[-/:]\d\d[-/: ]\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:)")
+_NAMED = (re.compile(r"[>\s]*+[\w.-]++\s*+\|"), re.compile(r"[>\s]*+\[[^\]]++\] "), re.compile(r"[>\s]*+#\d+ \d+\.\d"))
 _PARTIAL = re.compile(r"std(?:out|err) P$")  # a container runtime's mark on a line that it split
 _REACH = 6  # lines that may lie between two of one writer
 _LONGEST = 400
@@ -77,7 +78,7 @@ def _candidate(text: str, in_group: bool) -> str:
         or "<failure" in before
         or "<error" in before
         or _NOT_A_PREFIX.search(before)
-        or before.endswith(("│", '"', "'", "(", "`"))
+        or before.endswith(('"', "'", "(", "`"))
     ):
         return ""
     return before
@@ -191,9 +192,7 @@ def _writers(prefixes: dict[int, str]) -> dict[int, str]:
 
 
 def _is_foreign(text: str, prefix: str) -> bool:
+    """Whether the line opens as another writer's would: with a time, or with another name in the same frame."""
     if _DATED.match(text):
         return True
-    closing = prefix[-1]
-    if closing not in "|]" or len(prefix.strip()) == 1:
-        return False
-    return bool(re.match(r"\s*[\w.-]+\s*\|" if closing == "|" else r"\s*\[[^\]]+\]", text))
+    return any(opening.match(prefix) and opening.match(text) for opening in _NAMED)

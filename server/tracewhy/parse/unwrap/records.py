@@ -32,6 +32,10 @@ _SOURCE_KEYS = ("stream", "container", "container_name", "container_id", "pod", 
 _TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exception_class", "type", "name", "kind")
 _VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
 _STACK_KEY = re.compile(r"stack|trace|exc_info|exception", re.IGNORECASE)
+_HOLDS_TRACE = re.compile(
+    r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|\\n.{0,300}?\w:\d'
+    r'|(?i:stack|trace|exc_info|exception)": ?"[^"]{0,2000}\\[nr]'
+)
 _DEPTH = 40
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -55,8 +59,11 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
             count += text.count("\n", offset, end)
             changed = True
             source = " ".join(str(record.get(key)) for key in _SOURCE_KEYS) if isinstance(record, dict) else ""
+            # A record of one line keeps its prefix, which may tell its writer from others.
+            is_one_line = isinstance(record, dict) and "log" in record
+            prefix = line.text[: line.text.find("{")] if is_one_line else ""
             for part in _texts(record, 0):
-                sources.setdefault(source, []).extend(split(line, printable(part).removesuffix("\n")))
+                sources.setdefault(source, []).extend(split(line, prefix + printable(part).removesuffix("\n")))
         else:
             opened += [each for run in sources.values() for each in run]
             sources.clear()
@@ -74,24 +81,22 @@ def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tupl
         if line in ("{", "[", "[{") or (stands_alone and line.endswith(("{", "[", ",")) and not line.endswith("},")):
             record, end = _DECODER.scan_once(text, text.index(line[0], start))  # type: ignore[attr-defined]
         else:
-            record, end = _DECODER.raw_decode(line)[0], line_end
+            (record, length), end = _DECODER.raw_decode(line), line_end
+            if line.startswith(("#012", "#015", "\\n"), length):
+                return None, line_end  # several lines escaped into one
     except (ValueError, StopIteration, RecursionError):
         # A failure costs as much as the text before it, so skipping ahead keeps many of them cheap.
         return None, line_end + (len(text) // 200 if len(text) > 100_000 and line[-1] in "{[," else 0)
     # JSON inside a message, a source line or a bug report is part of that text.
     is_log = stands_alone and text[line_start] in "{[" and isinstance(record, dict) and _message(record) is not None
     is_log = is_log and (len(record) > 1 or "log" in record)
-    if is_log or (_holds_trace(text[start:end]) and not re.match(r"\s*(?:E\s|\w+ += )", text[line_start:start])):
+    if is_log or (
+        _HOLDS_TRACE.search(text, start, end) and not re.match(r"\s*(?:E\s|\w+ += )", text[line_start:start])
+    ):
         return (record, end), 0
     if not stands_alone and isinstance(record, dict) and "log" in record and "stream" in record:
         return (record, end), 0
     return None, end
-
-
-def _holds_trace(source: str) -> bool:
-    return bool(
-        re.search(r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t)*(?:at \S|File \\")|Traceback|\\n.{0,300}?\w:\d', source)
-    )
 
 
 def _message(record: dict[str, Any]) -> str | None:

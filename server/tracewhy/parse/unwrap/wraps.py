@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from tracewhy.parse.lines import Line, text_at
@@ -17,18 +18,29 @@ _NEW_LINE = re.compile(
 )
 _RULE = re.compile(r"(?:={3}.*={3}|_+ .* _+ ?|[-=_*!⎯─]{3}.*[-=_*!⎯─]{3}|[│╭╰].*[│╮╯]|.*\[ *\d+%\])$")
 _CARETS = re.compile(r"\s+[~^]+$")
+_CUT_RULE = re.compile(r"([=_-])\1\1\n\1+")
+_TYPE_NAME = re.compile(r"(?:Error|Exception)[:)]")
+_OPEN_PATH = re.compile(r"(?:File \"|\b(?:at|from|in) |^\s|^/|^[A-Za-z]:|#\d+ |@).*[/\\]\S*$")
 _NARROWEST = 40
+_TERMINAL_WIDTHS = (80, 100, 120, 132)
+_SAMPLE = 60
 
 _OPENED = re.compile(
     r'(?:^|\s)(?:File(?: "[^"]*(?:",?(?: line(?: \d+,?(?: in)?)?)?)?)?|Traceback(?: \(most(?: recent(?: call)?)?)?)$'
 )
 _PYTHON_FRAME = re.compile(r'File "[^"]+", line \d+(?:,? in \S.*)?$|Traceback \(most recent call last\):?$')
-_OPENED_AT = re.compile(r"\s*(?:at|from|#\d+|❯)(?: .*)?$")
+_OPENED_AT = re.compile(r"\s*(?:(?:at|from|❯)(?: .*)?|#\d+(?: +(?!\d+\.\d).*)?)$")
 _WHOLE_AT = re.compile(
-    r"\s*(?:at \S.*(?:[^\s(]\)|\w\(\)|:\d+|:line \d+)(?: \{|,| ~?\[.*\])?|from .*:\d+(?::in [`'].*')?|❯ .*:\d+"
+    r"\s*(?:at \S.*(?:[^\s(]\)|\w ?\(\)|:\d+|:line \d+)(?: \{|,| ~?\[.*\])?|from .*:\d+(?::in [`'].*')?|❯ .*:\d+"
     r"|#\d+ .*(?::\d+|\+0x\w+\)|\{main\}|(?:\)|\]): \S.*\)|from \S+))\s*$"
 )
 _CONTINUES_AT = re.compile(r"\s*(?:in (?:\S.*:(?:line )?\d+|$)|\[0x\w+\] in|at \S+:\d+$)")
+# A line that ends with one of these words, before one that opens with a place, was wrapped there.
+_DANGLING = (" at", " in", " line", " --->", " called")
+_AWAITED = re.compile(
+    r"(?:at )?[^\s:]*\.\w+(?:[:#]\d| (?:on )?line\b|$)|[A-Za-z]:\\|\d+\.?$|\w+:[A-Z]|[\w.]+Exception: "
+)
+_TAIL = re.compile(r"\([A-Z][\w:]*\)$|line \d+\.?$|in [^\s:]+\.php:\d+$|in \w+:[A-Z]\S*$|called at \S+")
 _CHAIN = re.compile(r"\s*(?:The above exception was the|During handling of the above)\b.*[^:\s]\s*$")
 
 _RUN_ON = re.compile(r'(?<=\S)(?=\s+File "[^"]{1,300}", line \d+)')
@@ -40,13 +52,21 @@ _RUN_ON_ERROR = re.compile(r"(?<=\S)\s+(?=(?:\w+\.)*[A-Z]\w*(?:Error|Exception):
 
 
 def rejoin_hard_wraps(lines: list[Line], text: str) -> list[Line] | None:
-    """Undo a cut at a fixed column, which shows as longest lines that end in the middle of something."""
-    width = max([len(line.text) for line in lines], default=0)
-    if not _NARROWEST <= width <= 400:
-        return None
-    full = [index for index, line in enumerate(lines[:-1]) if len(line.text) == width and _may_continue(lines, index)]
-    if not any(_completes_frame(lines, index, width) for index in full) and not _is_solid(lines, full):
-        return None
+    """Undo a cut at a fixed column, which shows as lines of one length that end in the middle of something."""
+    lengths = Counter([len(line.text) for line in lines])
+    longest = max(lengths, default=0)
+    commonest = max((width for width in lengths if width >= 60), key=lengths.__getitem__, default=0)
+    for width in dict.fromkeys((longest, *_TERMINAL_WIDTHS, commonest)):
+        if width in lengths and _NARROWEST <= width <= 400:
+            at_width = [index for index, line in enumerate(lines[:-1]) if len(line.text) == width]
+            sample = [index for index in at_width[:_SAMPLE] if _may_continue(lines, index)]
+            cuts = sum(_completes_something(lines, index, width) for index in sample)
+            if cuts >= (1 if width == longest else 2) or (width == longest and _is_solid(lines, sample)):
+                return _joined_after(lines, [index for index in at_width if _may_continue(lines, index)])
+    return None
+
+
+def _joined_after(lines: list[Line], full: list[int]) -> list[Line]:
     continued = set(full)
     groups: list[list[Line]] = []
     for index, line in enumerate(lines):
@@ -59,7 +79,9 @@ def rejoin_hard_wraps(lines: list[Line], text: str) -> list[Line] | None:
 
 def _may_continue(lines: list[Line], index: int) -> bool:
     text, following = lines[index].text, lines[index + 1].text
-    if not following or _RULE.match(text) or _NEW_LINE.match(following):
+    if _CUT_RULE.fullmatch(f"{text[-3:]}\n{following}") and len(following) < len(text):
+        return True
+    if not following or _is_rule(text) or _NEW_LINE.match(following):
         return False
     if _CARETS.match(following) and text.strip(" ~^|") and len(following) > 12:
         return False
@@ -69,12 +91,24 @@ def _may_continue(lines: list[Line], index: int) -> bool:
     return not (_WHOLE_FRAME.search(text) and re.match(r"\s\s|\t|[\w.*()/]+\(.*\)$", following))
 
 
-def _completes_frame(lines: list[Line], index: int, width: int) -> bool:
+def _is_rule(text: str) -> bool:
+    """Whether the line was drawn to fill the width."""
+    return bool(_RULE.match(text)) and not (text[0] in "╭╰" and text[-1] == "─")
+
+
+def _completes_something(lines: list[Line], index: int, width: int) -> bool:
     text = lines[index].text
     following = lines[index + 1].text
+    if _CUT_RULE.fullmatch(f"{text[-3:]}\n{following}") or (text.startswith("╭") and following.endswith("╮")):
+        return True
+    name = _TYPE_NAME.search(text[-12:] + following[:12])
+    if name and name.start() < 12 < name.end():
+        return True
+    if following.startswith(("  ", "\t")):
+        return False
     if len(following) == width:
         following += text_at(lines, index + 2)
-    if _WHOLE_FRAME.search(following) and (_WHOLE_FRAME.search(text) or not re.search(r"[/\\]\S*$", text)):
+    if _WHOLE_FRAME.search(following) and (_WHOLE_FRAME.search(text) or not _OPEN_PATH.search(text)):
         return False
     if _WHOLE_FRAME.search(text) and not re.fullmatch(r"[a-z_\d>:]+", following):
         return False
@@ -112,10 +146,18 @@ def _completion(lines: list[Line], index: int, text: str) -> tuple[str, int] | N
         return _complete_python(lines, index, text)
     if "above" in text and _CHAIN.match(text) and text_at(lines, index).rstrip().endswith(("exception:", "occurred:")):
         return f"{text} {lines[index].text.strip()}", index + 1
+    following = text_at(lines, index)
+    if len(text) >= 30 and text.endswith(_DANGLING) and _AWAITED.match(following):
+        return f"{text} {following.strip()}", index + 1
+    if len(text) >= 45 and following.startswith(("(", "in ", "line ", "called at ")) and _TAIL.match(following):
+        return f"{text} {following}", index + 1
     if not _OPENED_AT.match(text):
         return None
-    if _WHOLE_AT.match(text) and not (
-        text.endswith(")") and not re.search(r":\d+\)$", text) and _CONTINUES_AT.match(text_at(lines, index))
+    is_closed = text.count("(") <= text.count(")")
+    if (
+        is_closed
+        and _WHOLE_AT.match(text)
+        and not (text.endswith(")") and not re.search(r":\d+\)$", text) and _CONTINUES_AT.match(text_at(lines, index)))
     ):
         return None
     for end in range(index, min(index + 4, len(lines))):
@@ -123,8 +165,10 @@ def _completion(lines: list[Line], index: int, text: str) -> tuple[str, int] | N
         if not part or (_OPENED_AT.match(part) and not text.lstrip().startswith("#")) or part.startswith("#"):
             break
         text += part if _is_mid_word(text, part) else f" {part}"
-        if _WHOLE_AT.match(text) and re.search(
-            r":(?:line )?\d|Native Method|Unknown Source|<anonymous>|\(\d+\):|\+0x", text
+        if (
+            text.count("(") <= text.count(")")
+            and _WHOLE_AT.match(text)
+            and re.search(r":(?:line )?\d|Native Method|Unknown Source|<anonymous>|\(\d+\):|\+0x", text)
         ):
             return text, end + 1
     return None

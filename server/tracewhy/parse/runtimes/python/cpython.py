@@ -19,7 +19,7 @@ from tracewhy.parse.runtimes.python.exceptions import (
 _HEADER = re.compile(r"(?:Traceback|Stack) \((?:most recent call|innermost) last\)(?::|$)|^\s*Traceback:$")
 _FRAME = re.compile(r"""File:? ?["']([^"]+?)["'],? +line(?:no:)? (\d+)(?:,? +(?:in|function:) +(.+))?""")
 # What is left of a frame whose start was cut, or whose quotes were lost.
-_DAMAGED_FRAME = re.compile(r"""\s*(?:File )?"?([^\s"][^"]*?\.\w+)"?, line (\d+),? in ([\w<>.]+)$""")
+_DAMAGED_FRAME = re.compile(r"""\s*(?:File )?"?([^\s"]+|[^\s"][^"]*(?="))"?, line (\d+),? in ([\w<>.]+)$""")
 _OLD_DJANGO_FRAME = re.compile(r'\s*File "([^"]+)" in ()(\S+)$')
 _NUMBERED_SOURCE = re.compile(r"\s*(?:(\d+)\.|\*\*\* (\d+):)\s*(.*)")
 _REPEATED = re.compile(r"\s*\[Previous line repeated (\d{1,9}) more time")

@@ -18,7 +18,7 @@ _SPY_THREAD = re.compile(r"\s*(Thread (?:0x)?[\dA-Fa-f]+(?: \((?:idle|active|act
 _FAULT_FRAME = re.compile(r'\s*File "([^"]+)", line (\d+|\?\?\?) in (\S+)$')
 _SPY_FRAME = re.compile(r"\s*(\S+) \((\S.*?\.\w+|<[^>]+>):(\d+)\)$")
 _SPY_OTHER = re.compile(r"\s+(?:Arguments:|Locals:|([^\W\d]\w*): (.*)|\S+ \(\S+\))$")
-_WARNING = re.compile(r"\s*((?:[A-Za-z]:)?[^\s:][^:]*\.py[wx]?|<[^>]+>):(\d+): (\w*Warning): ?(.*)")
+_WARNING = re.compile(r"(?:^|[\s:])((?:[A-Za-z]:\\[^:]*|/[^:]*|[^\s:]+)\.py[wx]?|<[^>]+>):(\d+): (\w*Warning): ?(.*)")
 
 
 def read_threads(lines: list[Line]) -> Iterator[Trace]:
@@ -70,9 +70,7 @@ def _dump(lines: list[Line], threads: list[Raised], start: int, end: int) -> Tra
 
 def read_warnings(lines: list[Line]) -> Iterator[Trace]:
     for index, line in enumerate(lines):
-        if "Warning:" in line.text and (
-            match := _WARNING.match(re.sub(r"^.*?py\.warnings\W+?(?=[\w/<])", "", line.text))
-        ):
+        if "Warning:" in line.text and (match := _WARNING.search(line.text)):
             call = call_at(line, match[1], match[2])
             following = text_at(lines, index + 1)
             has_source = indent(following) == indent(line.text) + 2

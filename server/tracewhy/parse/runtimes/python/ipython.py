@@ -76,7 +76,7 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
             call.values[value[1]] = value[2]
         elif _is_ending(text, error.type):
             end = read_exception(lines, index, error)
-            is_certain = is_certain or len(error.calls) > 1
+            is_certain = is_certain or len(error.calls) > 1 or (call is not None and "(" in call.raw)
             break
         elif "Traceback (most" in text or chain_relation(text) or text.startswith(("In [", "```")):
             break
