@@ -67,6 +67,18 @@ def test_the_explanation_follows_the_failure(project, terminal, command, place):
     assert place in explanation
 
 
+def test_a_warning_is_a_failure_only_when_it_is_raised(project):
+    root = project("""
+        --- app.py
+        import warnings
+        warnings.warn("old", DeprecationWarning)
+        1 / 0
+    """)
+    for flags, expected in (([], "ZeroDivisionError"), (["-W", "error"], "DeprecationWarning")):
+        failures = json_report("run", "--", PYTHON, *flags, "app.py", cwd=root)["failures"]
+        assert [failure["errors"][0]["type"] for failure in failures] == [expected]
+
+
 def test_other_formats_have_stdout_to_themselves(project):
     root = project(CRASH)
     assert (

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from cli_support import PYTHON, json_report, tracewhy
+from cli_support import PYTHON, environment, json_report
 
 CART = """
 --- cart.py
@@ -118,7 +118,10 @@ def test_the_program_sees_its_own_sitecustomize_path_and_modules(project):
         print(sitecustomize.__file__, sys.path, sys.excepthook is sys.__excepthook__)
         print(sorted(name for name in sys.modules if name != "atexit" and not name.startswith("_tracewhy")))
     """)
-    variables = {"PYTHONPATH": str(root / "site")}
-    alone = subprocess.run([PYTHON, "app.py"], cwd=root, env=os.environ | variables, capture_output=True, text=True)
-    assert alone.stdout.startswith("theirs ran")
-    assert tracewhy("run", "--", PYTHON, "app.py", cwd=root, **variables).stdout == alone.stdout
+
+    def printed(*command):
+        return subprocess.check_output(command, cwd=root, env=environment(PYTHONPATH=str(root / "site")), text=True)
+
+    alone = printed(PYTHON, "app.py")
+    assert alone.startswith("theirs ran")
+    assert printed(PYTHON, "-E", "-m", "tracewhy", "run", "--", PYTHON, "app.py") == alone

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracewhy import pipeline
+from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import why_not_started
 from tracewhy.capture.worktree import Worktree, git, temporary_worktree
 from tracewhy.model import Commit, Failure, Report, TracewhyError
-from tracewhy.parse import parse_stream
 from tracewhy.render.text import count, headline, one_line
 from tracewhy.workspace import Project
 
@@ -119,10 +119,7 @@ def _run(worktree: Worktree, command: Sequence[str], timeout: float | None) -> _
         output.seek(max(0, output.seek(0, 2) - _LAST_BYTES))
         last_line = output.read().decode(errors="replace").strip().rpartition("\n")[2]
         output.seek(0)
-        try:
-            return _Outcome(status, parse_stream(output), last_line)
-        except TracewhyError:  # not text
-            return _Outcome(status, Report(), "")
+        return _Outcome(status, parse_output(output), last_line)
 
 
 def _as_in(target: _Outcome, outcome: _Outcome) -> Report | None:

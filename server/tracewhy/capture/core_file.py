@@ -51,9 +51,9 @@ def read_core(core: Path, executable: Path) -> Report:
         raise TracewhyError(f"gdb cannot read {core}: {cause}")
     notices = list(report.notices)
     if "may not match" in complaints or "newer than core" in complaints:
-        notices.append(f"gdb doubts that {executable.name} is the build that dumped this core.")
+        notices.append(f"The executable {executable.name} may not be the build that dumped this core.")
     if not re.search(rb"(?m)^#\d+ .* at .+:\d+$", output):
-        notices.append(f"{executable.name} has no debug information; build it with -g to get files and lines.")
+        notices.append(f"No frame has a file and a line; build {executable.name} with -g to get them.")
     if b"More stack frames follow" in output:
         notices.append(f"Only the innermost {_FRAMES} frames were read.")
     return replace(report, prose="", notices=tuple(notices))

@@ -6,6 +6,7 @@ The program keeps the real terminal for input and for job control, so Ctrl-C, Ct
 from __future__ import annotations
 
 import os
+import stat
 import termios
 from contextlib import suppress
 from typing import Any
@@ -18,6 +19,9 @@ class StandIn:
         self._real = real
         self._original = termios.tcgetattr(real)
         self.reader, self.writer = os.openpty()
+        # `less` looks for keys on its stderr's terminal first, and turns to the real one only if it may not read that.
+        with suppress(OSError):
+            os.fchmod(self.writer, stat.S_IWUSR)
         # The real terminal turns "\n" into "\r\n"; doing it here too would do it twice.
         termios.tcsetattr(self.writer, termios.TCSANOW, _with_output_processing(self._original, 0))
         self._modes = termios.tcgetattr(self.writer)

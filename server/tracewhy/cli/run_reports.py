@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -12,16 +13,17 @@ from functools import cached_property
 from pathlib import Path
 
 from tracewhy import pipeline
+from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import Command
 from tracewhy.capture.variables import with_variables
 from tracewhy.cli.inputs import open_project, project_root
 from tracewhy.cli.outputs import format_report, wants_color
-from tracewhy.model import Cancelled, Failure, Report, TracewhyError, Verdict
-from tracewhy.parse import parse_stream
+from tracewhy.model import Cancelled, Failure, Report, Verdict
 from tracewhy.render.text import count, one_line
 from tracewhy.workspace import Project, Workspace
 from tracewhy.workspace.frameworks import detect
 
+_DUMPS_CORE = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
 _LAST_LINES = 5
 _LAST_BYTES = 2000
 _REMEMBERED_FAILURES = 10_000
@@ -42,8 +44,8 @@ class Reporter:
 
     def explain_news(self, output: bytes, cancelled: Callable[[], bool]) -> None:
         """Explain each failure once, however often a server logs it."""
-        with suppress(Cancelled, TracewhyError):  # output that is not text has nothing to explain
-            parsed = parse_stream(io.BytesIO(output))
+        with suppress(Cancelled):
+            parsed = parse_output(io.BytesIO(output))
             fresh = tuple(f for f in self._unexplained(parsed) if any(error.frames for error in f.errors))
             if fresh and len(self._explained) < _REMEMBERED_FAILURES:
                 self._print(*self._rank(replace(parsed, failures=fresh, prose=""), cancelled))
@@ -65,8 +67,10 @@ class Reporter:
             self._print(report, workspace)
         elif self._args.format != "human":
             self._print(Report(summary=f"{ending} and printed no trace", notices=parsed.notices), workspace)
-        else:
+        elif status > 0:
             print(f"tracewhy: {ending} and printed no trace to explain", file=sys.stderr)
+        elif -status in _DUMPS_CORE:
+            print("tracewhy: if it dumped core, try `tracewhy explain --core FILE --executable FILE`", file=sys.stderr)
 
     def _unexplained(self, parsed: Report) -> tuple[Failure, ...]:
         return tuple(failure for failure in parsed.failures if failure.fingerprint not in self._explained)
@@ -77,21 +81,17 @@ class Reporter:
         notices: list[str] = []
         omitted = 0
         for transcript in reversed(transcripts):  # stderr first, and apart: stdout may be binary
-            with suppress(TracewhyError):
-                parsed = parse_stream(io.BytesIO(transcript.text()))
-                failures |= {f.fingerprint: f for f in parsed.failures if f.fingerprint not in failures}
-                notices += parsed.notices if parsed.failures else ()
-                omitted += parsed.failures_omitted
+            parsed = parse_output(io.BytesIO(transcript.text()))
+            failures |= {f.fingerprint: f for f in parsed.failures if f.fingerprint not in failures}
+            notices += parsed.notices if parsed.failures else ()
+            omitted += parsed.failures_omitted
         if unread := sum(transcript.bytes_omitted for transcript in transcripts):
             notices.append(f"{count(unread, 'byte')} of earlier output were not kept.")
         return Report(failures=tuple(failures.values()), failures_omitted=omitted, notices=tuple(notices))
 
     def _last_words(self) -> str:
         ending = self._command.transcripts[-1].text()[-_LAST_BYTES:].strip()
-        try:
-            return parse_stream(io.BytesIO(b"\n".join(ending.splitlines()[-_LAST_LINES:]))).prose
-        except TracewhyError:
-            return ""
+        return parse_output(io.BytesIO(b"\n".join(ending.splitlines()[-_LAST_LINES:]))).prose
 
     def _rank(self, parsed: Report, cancelled: Callable[[], bool] = lambda: False) -> tuple[Report, Workspace]:
         self._project.invalidate()  # the user edits while a server runs

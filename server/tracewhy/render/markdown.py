@@ -15,8 +15,9 @@ _SYNTAX = re.compile(
     r"[\\`*\[\]<>|~&$#@]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # an underscore inside a word is no emphasis
     r"|:(?=//)|(?<=www)\."  # what would turn into a link by itself
-    r"|^[-+=]|(?<=\d)[.)](?= |$)"  # what would start a list or underline a heading
+    r"|^[-+=]"  # what would start a list or underline a heading
 )
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)](?: |$))")
 _LANGUAGES = {".py": "python", ".js": "javascript", ".ts": "typescript", ".rs": "rust", ".rb": "ruby"}
 _OTHER_SUSPECTS = 5
 _FAILURES = 10
@@ -49,7 +50,7 @@ def block(text: str, language: str = "") -> str:
 
 
 def _escaped(line: str) -> str:
-    return _SYNTAX.sub(r"\\\g<0>", line)
+    return _LIST_NUMBER.sub(r"\g<0>\\", _SYNTAX.sub(r"\\\g<0>", line))
 
 
 def _longest_backticks(text: str) -> int:

@@ -65,7 +65,9 @@ def fold(error: Error, limit: int) -> list[Call | Gap]:
         if foreign:
             rows.append(_gap(frames))
             continue
-        for _, same in groupby(frames, key=lambda frame: (frame.printed.file, frame.printed.line)):
+        for _, same in groupby(
+            frames, key=lambda frame: (frame.printed.file, frame.printed.line, frame.printed.function)
+        ):
             copies = list(same)
             rows.append(Call(copies[0], _calls(copies) - 1))
     if len(rows) == limit + 1:

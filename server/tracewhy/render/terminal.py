@@ -204,7 +204,7 @@ def _error(page: _Page, error: Error, brief: bool) -> None:
     first, *rest = [line for line in "\n".join([headline(error), *error.notes]).split("\n") if line.strip()]
     relation = f"{stack.RELATIONS[error.relation]}: " if error.relation else ""
     page.wrap(relation + page.plain(first, _RED))
-    shown = rest[: 0 if brief else _MESSAGE_LINES]
+    shown = rest[: 1 if brief else _MESSAGE_LINES]
     page.lines += [f"  {page.plain(line, _RED)}" for line in shown]
     if left_out := len(rest) - len(shown):
         page.lines.append(page.paint(f"  ... {count(left_out, 'more line')}", _DIM))
