@@ -75,6 +75,11 @@ def test_an_inline_map(crash):
     assert [str(frame.location) for frame in crash("", url=url)] == ["src/tax.ts:5", "src/tax.ts:9"]
 
 
+def test_a_small_edit_since_the_build_does_not_shift_the_line(crash):
+    named, _ = crash(EMBEDDED, source="// a comment\n" + SOURCE)
+    assert str(named.location) == "src/tax.ts:6"
+
+
 def test_without_embedded_source_only_the_function_can_vouch_for_a_line(crash):
     named, top_level = crash(MAP)
     assert (str(named.location), top_level.location) == ("src/tax.ts:5", None)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from tracewhy.model import Definition, DefinitionKind, Frame, Location, Origin, PrintedFrame, Resolution
-from tracewhy.resolve.lines import Fit, anchor
+from tracewhy.model import Definition, DefinitionKind, Frame, Origin, PrintedFrame, Resolution
+from tracewhy.resolve.lines import Anchor, Fit, anchor
 from tracewhy.resolve.matches import Match, by_suffix, is_side_folder
 from tracewhy.resolve.names import read_name
 from tracewhy.resolve.paths import SCRIPT_EXTENSIONS, PathKey, read_path
@@ -23,6 +23,7 @@ _OUTPUT_FOLDERS = frozenset(
 )
 _BUNDLE_NAME = re.compile(r"[.-]min\.|(^|[.-])(bundle|chunk)[.-]|[.-](?=[a-zA-Z_]*\d)\w{8,}\.[cm]?js$")
 _SERVED_FROM = ("", "dist/", "build/", "out/", "public/")
+_MOST_NAMESAKES = 20
 _MOST_FOLDERS = 8  # of a printed path, tried as a path from the root
 
 
@@ -89,15 +90,17 @@ def _check(frame: PrintedFrame, original: Original, path: str, workspace: Worksp
         if source is None or original.line > len(source.lines):
             continue
         found = anchor(at_original, match.file, workspace)
-        if found.fit is Fit.LINE and match.needs <= Fit.UNKNOWN:
-            definition, proof = found.definition, found.reason
-        elif original.content is not None and _same_text(original.content, source.text):
-            definition, proof = workspace.outline(match.file).at(original.line), "its embedded source matches"
-        else:
+        if original.content is not None and _same_text(original.content, source.text):
+            definition = found.definition if found.fit is Fit.LINE else workspace.outline(match.file).at(original.line)
+            found = Anchor(Fit.ECHO, "its embedded source matches", original.line, definition)
+        elif found.fit is not Fit.LINE or match.needs > Fit.UNKNOWN:
             continue
-        reason = f"mapped from {path} by its source map; {proof}"
-        location = Location(match.file, original.line)
-        return Frame(frame, Origin.IN_PROJECT, Resolution.RESOLVED, reason, location, definition, generated=True)
+        elif original.content is not None:
+            # The file was edited after the build, so the embedded line serves as an echo.
+            echo = "".join(original.content.split("\n")[original.line - 1 : original.line])
+            found = anchor(replace(at_original, source=echo), match.file, workspace)
+        placed = found.as_frame(at_original, match.file, f"mapped from {path} by its source map")
+        return replace(placed, printed=frame, moved=False, generated=True)
     return None
 
 
@@ -109,14 +112,16 @@ def _compiled_from(frame: PrintedFrame, key: PathKey, workspace: Workspace) -> D
     """The one function of the frame's name in a source file of the output's name."""
     name, stem = read_name(frame.function).simple, key.name.rpartition(".")[0]
     files = [file for ending in sorted(SCRIPT_EXTENSIONS) for file in workspace.files.named(f"{stem}.{ending}")]
-    files = [file for file in files if not is_side_folder(tuple(file.split("/")[:-1]))]
-    files = [file for file in files if file.split("/")[-2:-1] == list(key.segments[-2:-1])] or files
-    if not name or len(files) > 10:
+    in_same_folder = f"{'/'.join(key.segments[-2:-1])}/{stem}."
+    files = [file for file in files if in_same_folder in file] or files
+    if not name or len(files) > _MOST_NAMESAKES:
         return None
     found = [
         definition
         for file in files
-        if (source := workspace.source(file)) and name in source.text
+        if not is_side_folder(tuple(file.split("/")[:-1]))
+        and (source := workspace.source(file))
+        and name in source.text
         for definition in workspace.outline(file).named(name)
         if definition.kind is not DefinitionKind.VARIABLE
     ]

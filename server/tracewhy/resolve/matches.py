@@ -18,6 +18,7 @@ Prefixes = tuple[tuple[str, ...], tuple[str, ...]]
 _SIDE_FOLDER = re.compile(
     r"tests?|testing|test_?data|specs?|__\w+__|fixtures?|examples?|samples?|docs?|stubs|_?vendor(ed)?|third_?party"
 )
+_COMMON_NAME = 100  # files; such a name, as `index.js`, says nothing without its folder
 _SOURCE_ROOTS = ((), ("src",), ("lib",), ("python",))
 _NODE_MODULES = frozenset(
     {
@@ -41,8 +42,11 @@ def certain(file: str, how: str) -> Match:
 
 
 def by_suffix(key: PathKey, workspace: Workspace) -> list[Match]:
-    """Every file of the same name, longest shared suffix first."""
+    """The files of the same name, longest shared suffix first."""
     files = list(workspace.files.named(key.name))
+    if len(files) > _COMMON_NAME and len(key.segments) > 1:
+        ending = "/".join(key.segments[-2:]).lower()
+        files = [file for file in files if file.count("/") < 2 or file.lower().endswith(ending)]
     if not key.extension:  # a script loses its ending when it is installed
         files += [
             file for ending in (".py", ".in", ".py.in", ".js") for file in workspace.files.named(key.name + ending)
