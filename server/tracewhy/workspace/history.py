@@ -33,16 +33,15 @@ class Change:
 
 
 class History:
-    def __init__(self, workspace: Workspace, revision: str = "HEAD") -> None:
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._git = workspace.git
-        self._revision = revision
         self._blames: dict[str, dict[int, Change]] = {}
         self._old_sources: dict[tuple[str, str], Source | None] = {}
 
     @cached_property
     def head(self) -> str:
-        return self._commit_id(self._revision)
+        return self._commit_id("HEAD")
 
     def branch(self) -> str | None:
         return self._git.text("symbolic-ref", "--quiet", "--short", "HEAD") or None
@@ -75,7 +74,7 @@ class History:
 
     def files_changed_since(self, commit: str) -> frozenset[str]:
         changed = self._git.fields("diff-tree", "-r", "-z", "--name-only", "--relative", commit, self.head)
-        return self._uncommitted.union(path for path in changed if path in self._workspace.files)
+        return self.uncommitted().union(path for path in changed if path in self._workspace.files)
 
     def lines_changed_since(self, commit: str, path: str) -> frozenset[int]:
         """Today's lines that the commit did not have, and those beside a deletion."""
@@ -101,11 +100,15 @@ class History:
                         if commit in self._recent
                         for line in range(first, first + count)
                     }
-                    if path in self._uncommitted:
+                    if path in self.uncommitted():
                         kept = self._kept_lines(self.head, path)
                         blame = {line: blame[old] for line, old in kept.items() if old in blame}
                     self._blames[path] = blame
         return {path: self._blames[path] for path in paths}
+
+    def known_blame(self, path: str) -> Mapping[int, Change]:
+        """What `recent_blame` has already found for a file."""
+        return self._blames.get(path, {})
 
     def last_commit(self, path: str, line: int) -> Commit | None:
         """However old it is, which can take a second on a long history. None for an uncommitted line."""

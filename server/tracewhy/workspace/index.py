@@ -69,14 +69,13 @@ class Index:
         return math.log(1 + (len(self) - count + 0.5) / (count + 0.5)) if count else 0.0
 
     def search(self, query: Mapping[str, float]) -> dict[str, float]:
-        """Each file's BM25 score for weighted terms."""
+        """Each file's BM25 score for terms whose weights include their rarity."""
         self.refresh()
         average = sum(self._lengths.values()) / (len(self._lengths) or 1) or 1
         scores: dict[str, float] = defaultdict(float)
         for term, weight in query.items():
-            worth = weight * self.rarity(term)
             for path, count in self._files("t" + term).items():
-                scores[path] += worth * count / (count + 0.6 + 1.4 * self._lengths[path] / average)
+                scores[path] += weight * count / (count + 0.6 + 1.4 * self._lengths[path] / average)
         return scores
 
     def refresh(self) -> None:

@@ -11,9 +11,13 @@ _SEPARATORS = bytes(byte if chr(byte).isalnum() or byte == ord("_") or byte > 12
 _ENDINGS = (("sses", "ss"), ("ies", "y"), ("ation", "at"), ("ing", ""), ("ed", ""), ("es", ""), ("er", ""), ("e", ""))
 
 
-def identifiers(text: str) -> Counter[str]:
+def split_words(text: str) -> list[str]:
     # Several times faster than a regular expression, which matters for a whole project.
-    return Counter(text.encode(errors="replace").translate(_SEPARATORS).decode().split())
+    return text.encode(errors="replace").translate(_SEPARATORS).decode().split()
+
+
+def identifiers(text: str) -> Counter[str]:
+    return Counter(split_words(text))
 
 
 def terms(names: Counter[str]) -> Counter[str]:

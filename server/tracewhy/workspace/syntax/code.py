@@ -167,6 +167,13 @@ class Body:
         return [s for s in self.statements if s.action is Action.RETURN and not s.inside("closure")]
 
     @cached_property
+    def locals(self) -> frozenset[str]:
+        """The parameters, and every name that a statement binds."""
+        targets = (target for statement in self.statements for target in statement.targets)
+        bound = (e for target in targets if target.receiver is None for e in target.walk() if e.form is Form.NAME)
+        return frozenset({parameter.name for parameter in self.parameters} | {name.name for name in bound})
+
+    @cached_property
     def is_generator(self) -> bool:
         return any(statement.action is Action.YIELD for statement in self.statements)
 

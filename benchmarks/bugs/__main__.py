@@ -1,0 +1,80 @@
+"""Extract signals, fit the weights and print held-out figures.
+
+python -m benchmarks.bugs --cases DIR --clones DIR --work DIR [--coverage DIR] [--write]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import pickle
+from pathlib import Path
+
+from benchmarks.bugs.cases import SETS, load_cases
+from benchmarks.bugs.extract import Example, extract_all, load_examples
+from benchmarks.bugs.figures import groups, share, table
+from benchmarks.bugs.fit import FOLDS, Fitted, Fitter
+from tracewhy.localize.scoring import WEIGHTS_FILE
+
+_FAMILIES = {
+    "stack": ("stack.",),
+    "value flow": ("flow.", "origin."),
+    "missing names": ("missing.",),
+    "call graph": ("calls.",),
+    "named in the text": ("named.",),
+    "shared words": ("words.", "phrase."),
+    "history": ("history.",),
+    "size and place": ("shape.", "place."),
+    "code patterns": ("pattern.",),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--cases", type=Path, required=True, help="the folder of .jsonl files")
+    parser.add_argument("--clones", type=Path, required=True, help="holds OWNER/NAME or OWNER+NAME[/repo]")
+    parser.add_argument("--work", type=Path, required=True, help="keeps indexes, signals and held-out weights")
+    parser.add_argument("--coverage", type=Path, help="holds a recording, ID.coverage, for some of the failing tests")
+    parser.add_argument("--extract", nargs="*", choices=SETS, default=list(SETS), help="others keep their last signals")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--ablate", action="store_true", help="also score without each family of signals")
+    parser.add_argument("--write", action="store_true", help="fit on everything, and replace the shipped weights")
+    args = parser.parse_args()
+
+    cases = [case for name in args.extract for case in load_cases(args.cases, name, args.coverage)]
+    extract_all(cases, args.clones, args.work, args.jobs)
+    examples = load_examples(args.work)
+    fitter = Fitter(examples)
+    outcomes = []
+    for fold in range(FOLDS):
+        fitted, held_out = fitter.fit(without=fold)
+        outcomes += held_out
+        for repo in (repo for repo, its_fold in fitter.folds.items() if its_fold == fold):
+            _save(fitted, args.work / "held-out" / f"{repo}.json")
+    print(table(outcomes))
+    (args.work / "outcomes.pickle").write_bytes(pickle.dumps(outcomes))
+    if args.write:
+        _save(fitter.fit()[0], WEIGHTS_FILE)
+    if args.ablate:
+        _ablate(examples)
+
+
+def _ablate(examples: list[Example]) -> None:
+    for family, prefixes in _FAMILIES.items():
+        fitter = Fitter(examples, prefixes)
+        outcomes = [outcome for fold in range(FOLDS) for outcome in fitter.fit(without=fold)[1]]
+        ranks = {name: [outcome.rank for outcome in held] for name, held in groups(outcomes).items()}
+        print(
+            f"without {family}:",
+            *(f"{name} {share(its, 1)}/{share(its, 5)};" for name, its in ranks.items()),
+            flush=True,
+        )
+
+
+def _save(fitted: Fitted, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(fitted, indent=1, sort_keys=True) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

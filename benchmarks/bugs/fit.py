@@ -1,0 +1,114 @@
+"""Fit the weights, once on everything and once without each group of repositories."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.bugs.extract import Candidate, Example
+from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
+from tracewhy.localize.inquiry import InputKind
+from tracewhy.localize.scoring import Model, calibrated, merged_confidence
+from tracewhy.localize.suspects import MAX_SUSPECTS
+
+KINDS = [kind.value for kind in InputKind]
+FOLDS = 8
+SHARED_PULL, KIND_PULL, LINE_PULL = 1.5, 5.0, 1.0
+
+Fitted = dict[str, Any]  # what weights.json holds
+
+
+@dataclass(frozen=True)
+class Outcome:
+    example: Example
+    ranking: list[tuple[Candidate, float]]
+    is_first_line_right: bool
+
+    @property
+    def rank(self) -> int | None:
+        return next((n for n, (candidate, _) in enumerate(self.ranking, 1) if candidate.is_fixed), None)
+
+
+def folds_of(examples: Sequence[Example]) -> dict[str, int]:
+    """Deal the repositories into groups, so that every set is spread about evenly."""
+    sizes = Counter(example.case.repo for example in examples)
+    main_set = {example.case.repo: example.case.set for example in examples}
+    filled: Counter[tuple[str, int]] = Counter()
+    folds = {}
+    for repo in sorted(sizes, key=lambda repo: (-sizes[repo], repo)):
+        folds[repo] = min(range(FOLDS), key=lambda fold: filled[main_set[repo], fold])
+        filled[main_set[repo], folds[repo]] += sizes[repo]
+    return folds
+
+
+class Fitter:
+    def __init__(self, examples: Sequence[Example], left_out: tuple[str, ...] = ()) -> None:
+        self._examples = examples
+        self.folds = folds_of(examples)
+        self._asked = [(example, question) for example in examples for question in example.questions]
+        self._fold = np.array([self.folds[example.case.repo] for example, _ in self._asked])
+        choices, line_choices, line_folds = [], [], []
+        for example, question in self._asked:
+            right = [candidate.is_fixed for candidate in question.candidates]
+            options = [*(candidate.features for candidate in question.candidates), question.nobody]
+            share = 1 / len(example.questions)
+            choices.append(Choice(KINDS.index(question.kind), options, [*right, not any(right)], share))
+            for candidate in question.candidates:
+                if len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
+                    lines, hits = zip(*candidate.lines, strict=True)
+                    line_choices.append(Choice(0, lines, hits, share / sum(right)))
+                    line_folds.append(self.folds[example.case.repo])
+        self._problem = Problem(choices, len(KINDS), left_out)
+        self._lines, self._line_fold = Problem(line_choices, 1), np.array(line_folds)
+
+    def fit(self, without: int | None = None) -> tuple[Fitted, list[Outcome]]:
+        """The weights, and how they rank the cases that they were not fitted on."""
+        used = self._fold != without
+        weights = self._problem.fit(used, SHARED_PULL, KIND_PULL)
+        chances = np.split(self._problem.probabilities(weights), self._problem.starts[1:])
+        line_weights = self._lines.fit(self._line_fold != without, LINE_PULL, 1e3)[0]
+        fitted: Fitted = {
+            "calibration": {kind: self._calibrate(kind, chances, used) for kind in KINDS},
+            "definitions": {kind: _named(self._problem, row) for kind, row in zip(KINDS, weights, strict=True)},
+            "lines": _named(self._lines, line_weights),
+        }
+        by_question = {id(question): its for (_, question), its in zip(self._asked, chances, strict=True)}
+        held_out = (example for example in self._examples if self.folds[example.case.repo] == without)
+        return fitted, [_outcome(example, by_question, fitted) for example in held_out]
+
+    def _calibrate(self, kind: str, chances: list[Vector], used: NDArray[np.bool_]) -> tuple[float, float]:
+        firsts = [
+            (float(its[:-1].max()), question.candidates[int(its[:-1].argmax())].is_fixed)
+            for (example, question), its, is_used in zip(self._asked, chances, used, strict=True)
+            if is_used and question.kind == kind and question.candidates and question is example.questions[0]
+        ]
+        return fit_calibration([chance for chance, _ in firsts], [hit for _, hit in firsts])
+
+
+def _named(problem: Problem, weights: Vector) -> dict[str, float]:
+    return {name: round(float(weight), 3) for name, weight in zip(problem.names, weights, strict=True)}
+
+
+def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Outcome:
+    entries: dict[str, list[tuple[float, Candidate]]] = {}
+    for question in example.questions:
+        its = chances[id(question)][:-1]
+        for number in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]:
+            confidence = calibrated(float(its[number]), fitted["calibration"][question.kind])
+            entries.setdefault(question.candidates[number].name, []).append((confidence, question.candidates[number]))
+    ranking = [
+        (
+            max(found, key=lambda entry: entry[0])[1],
+            merged_confidence([c for c, _ in found], len(example.questions), share_a_cause=example.are_tests),
+        )
+        for found in entries.values()
+    ]
+    ranking.sort(key=lambda entry: -entry[1])
+    model = Model({}, fitted["lines"])
+    lines = ranking[0][0].lines if ranking else []
+    return Outcome(example, ranking, max(lines, key=lambda line: model.line_score(line[0]), default=({}, False))[1])

@@ -1,0 +1,88 @@
+"""A softmax over each question's choices, with one shared set of weights and a small correction for each kind."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import optimize, sparse
+
+from benchmarks.bugs.extract import Features
+from tracewhy.localize.priors import prior
+
+Vector = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The options of one question, and which of them are right."""
+
+    kind: int
+    options: Sequence[Features]
+    right: Sequence[bool]
+    weight: float = 1.0
+
+
+class Problem:
+    def __init__(self, choices: Sequence[Choice], kinds: int, left_out: tuple[str, ...] = ()) -> None:
+        options = [option for choice in choices for option in choice.options]
+        self.names = sorted({name for option in options for name in option})
+        self.kinds = kinds
+        column = {name: number for number, name in enumerate(self.names)}
+        self.sizes = np.array([len(choice.options) for choice in choices])
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        counts = np.array([len(option) for option in options])
+        columns = np.array([column[name] for option in options for name in option])
+        values = np.array([value for option in options for value in option.values()], dtype=float)
+        values *= np.array([not name.rpartition(":")[2].startswith(left_out) for name in self.names])[columns]
+        columns += np.repeat(np.repeat([choice.kind for choice in choices], self.sizes), counts) * len(self.names)
+        shape = (len(options), kinds * len(self.names))
+        self.matrix = sparse.csr_matrix((values, columns, np.concatenate([[0], np.cumsum(counts)])), shape=shape)
+        self.right = np.array([right for choice in choices for right in choice.right], dtype=float)
+        self.weights = np.array([choice.weight for choice in choices])
+        self.priors = np.array([prior(name) for name in self.names])
+
+    def probabilities(self, weights: Vector) -> Vector:
+        return _softmax(self.matrix @ weights.ravel(), self.starts, self.sizes)
+
+    def fit(self, used: NDArray[np.bool_], shared_pull: float, kind_pull: float) -> Vector:
+        """Maximise the probability given to any right option. Returns one row of weights a kind."""
+        rows = np.repeat(used, self.sizes)
+        matrix, right, sizes, importance = self.matrix[rows], self.right[rows], self.sizes[used], self.weights[used]
+        starts = np.cumsum(sizes) - sizes
+        row_importance = np.repeat(importance, sizes)
+
+        def loss(flat: Vector) -> tuple[float, Vector]:
+            shifts = flat.reshape(self.kinds + 1, -1)
+            chances = _softmax(matrix @ (self.priors + shifts[0] + shifts[1:]).ravel(), starts, sizes)
+            found = np.add.reduceat(chances * right, starts) + 1e-12
+            error = (chances - chances * right / np.repeat(found, sizes)) * row_importance
+            slopes = (matrix.T @ error).reshape(self.kinds, -1)
+            penalty = shared_pull * (shifts[0] ** 2).sum() + kind_pull * (shifts[1:] ** 2).sum()
+            gradient = np.vstack([slopes.sum(axis=0) + shared_pull * shifts[0], slopes + kind_pull * shifts[1:]])
+            return float(-(importance * np.log(found)).sum() + penalty / 2), gradient.ravel()
+
+        start = np.zeros((self.kinds + 1) * len(self.names))
+        best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200, "ftol": 1e-6})
+        shifts = best.x.reshape(self.kinds + 1, -1)
+        return np.asarray(self.priors + shifts[0] + shifts[1:])
+
+
+def _softmax(scores: Vector, starts: NDArray[np.int_], sizes: NDArray[np.int_]) -> Vector:
+    odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
+    return np.asarray(odds / np.repeat(np.add.reduceat(odds, starts), sizes))
+
+
+def fit_calibration(probabilities: Sequence[float], hits: Sequence[bool]) -> tuple[float, float]:
+    """Platt's slope and intercept, pulled gently towards changing nothing."""
+    bounded = np.clip(probabilities, 1e-9, 0.99)
+    odds, right = np.log(bounded / (1 - bounded)), np.array(hits, dtype=float)
+
+    def loss(line: Vector) -> float:
+        scores = line[0] * odds + line[1]
+        return float((np.logaddexp(0, scores) - right * scores).sum() + 10 * (line[0] - 1) ** 2 + 2 * line[1] ** 2)
+
+    slope, intercept = optimize.minimize(loss, np.array([1.0, 0.0])).x
+    return round(float(slope), 3), round(float(intercept), 3)

@@ -1,0 +1,53 @@
+"""Rank the places to fix. It reads the project only through the workspace, and counts its budgets, never seconds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from tracewhy.localize.gather import gather
+from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.suspects import merge_suspects, rank_suspects
+from tracewhy.localize.verdict import conclude, is_unrelated
+from tracewhy.model import Report
+from tracewhy.workspace import Workspace
+from tracewhy.workspace.coverage import Coverage
+
+MAX_RANKED_FAILURES = 5
+
+
+def open_inquiries(report: Report, workspace: Workspace, cancelled: Callable[[], bool] = bool) -> dict[int, Inquiry]:
+    """One for each of the failures that get ranked, by its index; or one for the prose, if there is no failure."""
+    if not report.failures:
+        return {0: Inquiry(workspace, None, report.prose, cancelled)}
+    placed = [
+        number
+        for number, failure in enumerate(report.failures)
+        if any(frame.location for error in failure.errors for frame in error.frames)
+    ]
+    chosen = placed[:MAX_RANKED_FAILURES] or [0]
+    return {number: Inquiry(workspace, report.failures[number], report.prose, cancelled) for number in chosen}
+
+
+def localize(
+    report: Report, workspace: Workspace, since: str | None, coverage: Coverage | None, cancelled: Callable[[], bool]
+) -> tuple[Report, Inquiry]:
+    """The report with suspects and a verdict, and the inquiry that its first suspect came from."""
+    inquiries = open_inquiries(report, workspace, cancelled)
+    ranked = {}
+    for number, inquiry in inquiries.items():
+        findings = gather(inquiry, since, coverage)
+        ranked[number] = () if is_unrelated(inquiry) else rank_suspects(findings)
+    failures = tuple(replace(failure, suspects=ranked.get(n, ())) for n, failure in enumerate(report.failures))
+    suspects = merge_suspects(failures) if failures else ranked[0]
+    leading = (
+        n for n, found in ranked.items() if suspects and any(s.definition == suspects[0].definition for s in found[:1])
+    )
+    lead = inquiries[next(leading, next(iter(inquiries)))]
+    verdict, summary = conclude(lead, suspects)
+    notices = report.notices + (coverage.notices if coverage else ())
+    if len(inquiries) == MAX_RANKED_FAILURES and (left := len(failures) - len(inquiries)):
+        notices += (f"Only the {MAX_RANKED_FAILURES} most frequent failures were ranked; {left} more were not.",)
+    return replace(
+        report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices
+    ), lead

@@ -1,0 +1,49 @@
+"""What is known about each candidate. A clue carries its strength with its sentence, so the two cannot drift apart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tracewhy.model import Definition, Fix, Span, Step
+
+_QUOTE_LENGTH = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Clue:
+    signal: str  # `family.name`; the model holds a weight for each
+    strength: float = 1.0  # about 0 to 1
+    text: str = ""  # empty when it is not worth a sentence
+    summary: str = ""  # the same in a few words
+    line: int | None = None
+    span: Span | None = None
+    path: tuple[Step, ...] = ()
+    fix: Fix | None = None
+
+
+class Board:
+    def __init__(self) -> None:
+        self.clues: dict[Definition, list[Clue]] = {}
+
+    def add(self, definition: Definition, clue: Clue) -> None:
+        self.clues.setdefault(definition, []).append(clue)
+
+    def strongest(self, definition: Definition) -> dict[str, Clue]:
+        """One clue a signal."""
+        best: dict[str, Clue] = {}
+        for clue in self.clues.get(definition, ()):
+            if clue.signal not in best or clue.strength > best[clue.signal].strength:
+                best[clue.signal] = clue
+        return best
+
+
+def code(text: str) -> str:
+    """Code as it stands in a sentence: short, on one line, between backticks."""
+    flat = " ".join(text.replace("`", "'").split())
+    return f"`{flat if len(flat) <= _QUOTE_LENGTH else flat[: _QUOTE_LENGTH - 1] + '…'}`"
+
+
+def name_of(definition: Definition) -> str:
+    if definition.qualified_name == "<module>":
+        return f"the top level of {definition.file}"
+    return code(definition.qualified_name)

@@ -1,0 +1,50 @@
+"""Collect every clue for one inquiry. A new signal is one function, listed here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tracewhy.localize.changes import read_changes
+from tracewhy.localize.flow import follow_values
+from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.lexical import Query, match_words
+from tracewhy.localize.mentions import read_mentions
+from tracewhy.localize.missing import find_providers
+from tracewhy.localize.priors import shortlist
+from tracewhy.localize.reach import reach_from_stack
+from tracewhy.localize.shape import describe_shapes
+from tracewhy.localize.spectrum import add_suspicious, spectrum_of, weigh_untested
+from tracewhy.localize.stack import read_stack
+from tracewhy.localize.texts import text_fields
+from tracewhy.workspace.coverage import Coverage
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    inquiry: Inquiry
+    queries: Mapping[str, Query]
+
+
+def gather(inquiry: Inquiry, since: str | None = None, coverage: Coverage | None = None) -> Findings:
+    """The order matters: the early steps get first call on the budget of files, and the late ones are costly."""
+    fields = text_fields(inquiry)
+    read_stack(inquiry)
+    find_providers(inquiry)
+    follow_values(inquiry)
+    if not inquiry.has_prose:
+        reach_from_stack(inquiry)
+    read_mentions(inquiry, fields)
+    if inquiry.has_prose:
+        reach_from_stack(inquiry)
+    spectrum = spectrum_of(inquiry, coverage) if coverage else None
+    if spectrum:
+        add_suspicious(inquiry, spectrum)
+    queries = match_words(inquiry, fields)
+    describe_shapes(inquiry)
+    likely = shortlist(inquiry.board)
+    read_changes(inquiry, likely, since)
+    if coverage:
+        weigh_untested(inquiry, coverage, spectrum, likely)
+    describe_shapes(inquiry)
+    return Findings(inquiry, queries)

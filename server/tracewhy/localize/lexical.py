@@ -1,0 +1,184 @@
+"""Signals from shared words: BM25 over files, then over the definitions in the best of them."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from tracewhy.localize.clues import Clue, code
+from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.texts import FIELD_NAMES
+from tracewhy.model import Definition, DefinitionKind
+from tracewhy.workspace import Workspace
+from tracewhy.workspace.languages import is_peripheral
+from tracewhy.workspace.words import identifiers, split_words, terms, terms_of
+
+_TERMS_A_FIELD = 80
+_FILES_A_FIELD = {"prose": 14, "title": 8, "test": 6, "test_name": 4, "message": 5, "frames": 3}
+_DEFINITIONS_A_FIELD = 40
+_AVERAGE_LENGTH = 90
+_PHRASE_WORDS = 3
+_STOP_WORDS = frozenset(
+    term
+    for word in re.findall(
+        r"\w+",
+        """a about after all also an and any are as at be because been before being but by can could def did do does
+        doesn don else for from get had has have he her here his how however i if import in into is it its just like
+        may me more my no none not now of on one only or other our out py python return same see self she should since
+        so some such test than thank that the their them then there these they this to too true false up us use very
+        was we were what when where which while who why will with would you your assert error traceback expected
+        actual issue bug please example https http www com org github""",
+    )
+    for term in terms_of(word)
+)
+
+Query = Mapping[str, float]  # each term's weight, its rarity included
+
+
+def query_of(workspace: Workspace, text: str) -> Query:
+    counts = terms(identifiers(text))
+    weights = {
+        term: (1 + math.log(count)) * workspace.index.rarity(term)
+        for term, count in counts.most_common(4 * _TERMS_A_FIELD)
+        if term not in _STOP_WORDS
+    }
+    best = sorted(weights, key=lambda term: (-weights[term], term))[:_TERMS_A_FIELD]
+    return {term: weights[term] for term in best if weights[term]}
+
+
+def known_share(workspace: Workspace, text: str) -> float:
+    """How much of the text's vocabulary the project uses at all."""
+    content = [term for term in terms(identifiers(text)) if term not in _STOP_WORDS][: 4 * _TERMS_A_FIELD]
+    return sum(workspace.index.rarity(term) > 0 for term in content) / (len(content) or 1)
+
+
+def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]:
+    """Add the best matches as candidates, and tell every candidate how well it matches. Returns the queries."""
+    workspace, board = inquiry.workspace, inquiry.board
+    queries = {field: query for field, text in fields.items() if (query := query_of(workspace, text))}
+    file_scores = {field: _file_scores(workspace, query) for field, query in queries.items()}
+    files = dict.fromkeys(site.location.file for site in inquiry.sites[:4])
+    for field, scores in file_scores.items():
+        files.update(dict.fromkeys(sorted(scores, key=lambda path: (-scores[path], path))[: _FILES_A_FIELD[field]]))
+    pool = dict.fromkeys([*board.clues, *(d for path in files for d in _units(workspace, path))])
+    inquiry.stop_if_cancelled()
+    words = {definition: split_words(own_text(workspace, definition)) for definition in pool}
+    wanted = {term for query in queries.values() for term in query}
+    relevant = {word: found for word in set().union(*words.values()) if (found := wanted.intersection(terms_of(word)))}
+    counts = {definition: _term_counts(its_words, relevant) for definition, its_words in words.items()}
+    scores_by_field = {
+        field: {d: _bm25(counts[d], len(words[d]), query) for d in pool if counts[d]}
+        for field, query in queries.items()
+    }
+    chosen = dict.fromkeys(board.clues)
+    for by_definition in scores_by_field.values():
+        chosen.update(dict.fromkeys(sorted(by_definition, key=lambda d: -by_definition[d])[:_DEFINITIONS_A_FIELD]))
+    for field, query in queries.items():
+        by_definition, source = scores_by_field[field], FIELD_NAMES[field]
+        ranked = sorted((d for d in chosen if by_definition.get(d)), key=lambda d: -by_definition[d])
+        spelling = {term: word for word in reversed(split_words(fields[field])) for term in terms_of(word)}
+        top_file = max(file_scores[field].values(), default=0) or 1
+        top_weight = max(query.values())
+        for rank, definition in enumerate(ranked):
+            shared = sorted(counts[definition].keys() & query.keys(), key=lambda term: (-query[term], term))
+            listed = ", ".join(code(word) for word in list(dict.fromkeys(spelling.get(t, t) for t in shared))[:3])
+            text, summary = f"It shares {listed} with {source}.", f"shares words with {source}"
+            board.add(
+                definition, Clue(f"words.{field}", by_definition[definition] / by_definition[ranked[0]], text, summary)
+            )
+            board.add(definition, Clue(f"words.{field}_rank", (1 + rank) ** -0.6, text, summary))
+        for definition in chosen:
+            if share := file_scores[field].get(definition.file, 0) / top_file:
+                board.add(definition, Clue(f"words.file_{field}", share**2))
+            for part, written in (
+                ("name", definition.name),
+                ("owner", definition.owner),
+                ("path", _tail(definition.file)),
+            ):
+                if share := _coverage(written, query, top_weight):
+                    text = f"Its name is made of words from {source}." if part == "name" and share > 0.5 else ""
+                    board.add(definition, Clue(f"words.{part}_{field}", share, text, f"its name matches {source}"))
+    for field in fields.keys() & {"message", "prose", "test"}:
+        _match_phrases(inquiry, field, fields[field], {definition: words[definition] for definition in chosen})
+    return queries
+
+
+def own_text(workspace: Workspace, definition: Definition) -> str:
+    """A function's whole text; for a class or a module, only what stands before its first member."""
+    source = workspace.source(definition.file)
+    if source is None:
+        return ""
+    last = definition.last_line
+    if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
+        owner = definition.qualified_name if definition.kind is DefinitionKind.CLASS else ""
+        members = workspace.outline(definition.file).children(owner)
+        last = min((m.first_line - 1 for m in members if m.first_line > definition.first_line), default=last)
+    return source.between(definition.first_line, min(last, definition.first_line + 600))
+
+
+def _units(workspace: Workspace, path: str) -> Iterable[Definition]:
+    return (d for d in workspace.outline(path).definitions[:1500] if d.kind is not DefinitionKind.LAMBDA or not d.owner)
+
+
+def _file_scores(workspace: Workspace, query: Query) -> dict[str, float]:
+    scores = workspace.index.search(query)
+    for path in scores:
+        in_path = sum(query.get(term, 0) for term in terms_of(_tail(path)))
+        scores[path] = (scores[path] + 0.6 * in_path) * (0.5 if is_peripheral(path) else 1)
+    return scores
+
+
+def _tail(path: str) -> str:
+    return " ".join(path.rpartition(".")[0].removesuffix("/__init__").split("/")[-2:])
+
+
+def _term_counts(words: list[str], relevant: Mapping[str, set[str]]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for word, count in Counter(filter(relevant.__contains__, words)).items():
+        for term in relevant[word]:
+            counts[term] = counts.get(term, 0) + count
+    return counts
+
+
+def _bm25(counts: Mapping[str, int], length: int, query: Query) -> float:
+    damping = 0.5 + 0.7 * length / _AVERAGE_LENGTH
+    return math.fsum(query[term] * count / (count + damping) for term, count in counts.items() if term in query)
+
+
+def _coverage(written: str, query: Query, top_weight: float) -> float:
+    """How much of a name the query accounts for, counting its rare words more."""
+    pieces = terms_of(written)
+    pieces = pieces[:-1] if len(pieces) > 2 else pieces
+    matched = [query[term] for term in pieces if term in query]
+    return len(matched) / len(pieces) * min(1.0, sum(matched) / top_weight) ** 0.5 if matched else 0.0
+
+
+def _match_phrases(inquiry: Inquiry, field: str, text: str, words: Mapping[Definition, list[str]]) -> None:
+    """Runs of words that stand in both: a message and the string that prints it, or quoted code and its source."""
+    quoted = split_words(text)
+    phrases = {p for p in _phrases(quoted) if any(t not in _STOP_WORDS for word in p for t in terms_of(word))}
+    shared = {d: found for d, its_words in words.items() if (found := phrases.intersection(_phrases(its_words)))}
+    holders = Counter(phrase for found in shared.values() for phrase in found)
+    for definition, found in shared.items():
+        worth = math.fsum(1 / holders[phrase] for phrase in found)
+        source = inquiry.workspace.source(definition.file)
+        lines = range(definition.first_line, min(definition.last_line, definition.first_line + 600) + 1)
+        overlaps = (
+            {n: len(found.intersection(_phrases(split_words(source.line(n))))) for n in lines}
+            if source and worth > 0.4
+            else {}
+        )
+        line = max(overlaps, key=overlaps.__getitem__) if any(overlaps.values()) else None
+        sentence = ""
+        if source and line:
+            sentence = (
+                f"Wording from {FIELD_NAMES[field]} stands at {definition.file}:{line}: {code(source.line(line))}."
+            )
+        signal = f"phrase.{field}" + "_on_stack" * (definition in inquiry.on_stack)
+        inquiry.board.add(definition, Clue(signal, worth / (worth + 1.5), sentence, "holds the quoted text", line))
+
+
+def _phrases(words: list[str]) -> Iterable[tuple[str, ...]]:
+    return zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)

@@ -1,0 +1,59 @@
+"""What each signal is taken to be worth before any fitting, in log-odds at full strength.
+
+The fit starts from these and is pulled back towards them. A signal that the scored bugs never show, such as an
+uncommitted edit, therefore keeps exactly the weight that is stated here.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+from tracewhy.localize.clues import Board
+from tracewhy.model import Definition
+
+# The longest key that a signal's name starts with applies.
+_PRIORS = {
+    "stack.frame": 2.0,
+    "stack.near_top": 2.0,
+    "stack.chained": 1.0,
+    "stack.passes_through": -0.7,
+    "stack.plumbing": -1.5,
+    "flow.": 0.8,
+    "origin.": 1.2,
+    "origin.near_miss_key": 5.5,
+    "missing.": 1.5,
+    "missing.near_miss": 3.0,
+    "calls.": 0.8,
+    "named.": 0.4,
+    "named.function": 1.0,
+    "named.line": 2.0,
+    "words.": 0.3,
+    "phrase.": 0.8,
+    "spectrum.": 1.0,
+    "spectrum.never_ran": -2.5,
+    "spectrum.only_on_import": -0.5,
+    "spectrum.untested": 0.5,
+    "shape.size": 1.0,
+    "place.test": -2.0,
+    "place.peripheral": -1.5,
+    "history.recent": 0.8,
+    # What a programmer has just edited is about twenty times as likely to be at fault as it would otherwise be.
+    "edits.uncommitted": 3.0,
+    "edits.since": 4.5,
+    "edits.branch": 1.2,
+}
+_SHORTLIST = 30
+
+
+@cache
+def prior(signal: str) -> float:
+    return _PRIORS.get(max((key for key in _PRIORS if signal.startswith(key)), key=len, default=""), 0.0)
+
+
+def shortlist(board: Board) -> list[Definition]:
+    """The candidates that deserve the costly signals. No fitted weight has a say, so held-out scores stay honest."""
+
+    def score(definition: Definition) -> float:
+        return sum(prior(signal) * clue.strength for signal, clue in board.strongest(definition).items())
+
+    return sorted(board.clues, key=lambda definition: -score(definition))[:_SHORTLIST]

@@ -1,0 +1,74 @@
+"""Signals from what a candidate is and where it lives, whatever the failure."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+
+from tracewhy.localize.clues import Clue
+from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.lexical import own_text
+from tracewhy.localize.symbols import CONSTRUCTORS
+from tracewhy.model import Definition, DefinitionKind
+from tracewhy.workspace.languages import is_peripheral, is_test
+
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+_BRANCH = re.compile(r"\n\s*(?:\} )?(?:if|elif|else|for|while|except|catch|case)\b")
+_MANY_BRANCHES = 12
+
+
+def describe_shapes(inquiry: Inquiry) -> None:
+    """Safe to call again: it adds only what new candidates lack."""
+    tested = {_tested_name(site.location.file) for site in inquiry.sites if is_test(site.location.file)}
+    for definition, clues in inquiry.board.clues.items():
+        if not any(clue.signal.startswith("shape.") for clue in clues):
+            clues += [*_shape(inquiry, definition), *_place(inquiry, definition, tested)]
+
+
+def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
+    yield Clue(f"shape.{'function' if definition.is_callable else definition.kind.value}")
+    if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
+        return
+    text = _DOCSTRING.sub("", own_text(inquiry.workspace, definition))
+    lines = text.count("\n") + 1
+    if not definition.is_callable:
+        yield Clue("shape.table_size", math.log(lines) / 4)
+        return
+    branches = len(_BRANCH.findall(text))
+    yield Clue("shape.size", math.log(lines) / 4)
+    sentence = f"It has {branches} branches in {lines} lines." if branches >= _MANY_BRANCHES else ""
+    yield Clue("shape.branches", math.log(1 + branches) / 3, sentence, "complex")
+    name = definition.name
+    if name in CONSTRUCTORS:
+        yield Clue("shape.constructor")
+    elif name.startswith("_"):
+        yield Clue("shape.special" if name.endswith("__") else "shape.private")
+    if ("raise NotImplementedError" in text[-60:] and lines < 6) or "overload\n" in text[:30]:
+        yield Clue("shape.stub")
+
+
+def _place(inquiry: Inquiry, definition: Definition, tested: set[str]) -> Iterator[Clue]:
+    file = definition.file
+    if is_test(file):
+        yield Clue("place.test")
+    elif is_peripheral(file):
+        yield Clue("place.peripheral")
+    elif tested.intersection(part.strip("_") for part in file.rpartition(".")[0].split("/")[-2:]):
+        yield Clue(
+            "place.module_under_test", 1, f"The failing test's file is named after {file}.", "the module under test"
+        )
+    if definition in inquiry.on_stack:
+        return
+    product = [site for site in inquiry.sites if not is_test(site.location.file)]
+    depths = [depth for depth, site in enumerate(product) if site.location.file == file]
+    if depths:
+        yield Clue("place.stack_file", 1 / (1 + depths[0]) ** 0.5)
+        if definition.owner and any(site.definition.owner == definition.owner for site in product):
+            yield Clue("place.stack_class")
+    elif product and file.rpartition("/")[0] == product[0].location.file.rpartition("/")[0]:
+        yield Clue("place.stack_folder")
+
+
+def _tested_name(path: str) -> str:
+    return re.sub(r"^test_?|_?[tT]ests?$|_spec$", "", path.rpartition("/")[2].partition(".")[0])

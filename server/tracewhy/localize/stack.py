@@ -1,0 +1,109 @@
+"""Signals from a function's place on the stack and from what its line does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tracewhy.localize.clues import Clue, code, name_of
+from tracewhy.localize.inquiry import Inquiry, Site, Trace
+from tracewhy.localize.subjects import marked_expression
+from tracewhy.localize.symptom import short_type
+from tracewhy.model import DefinitionKind, Span
+from tracewhy.workspace.languages import is_test
+from tracewhy.workspace.syntax.code import Action, Form
+
+
+def read_stack(inquiry: Inquiry) -> None:
+    for number, trace in enumerate(inquiry.traces):
+        sites = list({site.definition: site for site in reversed(trace.sites)}.values())
+        sites.sort(key=trace.sites.index)
+        product = [site for site in sites if not is_test(site.location.file)] or sites
+        for site in sites:
+            line, span = site.location.line, _failing_span(trace, site)
+            text, summary = _describe(trace, site)
+            depth = product.index(site) if site in product else None
+            if number:
+                inquiry.board.add(
+                    site.definition, Clue("stack.chained", 1 / (1 + sites.index(site)), text, summary, line, span)
+                )
+                continue
+            if depth is None:
+                signal, strength = "stack.test", 1 / (1 + sites.index(site))
+            else:
+                signal, strength = "stack.frame", 1.0
+                inquiry.board.add(site.definition, Clue("stack.near_top", 1 / (1 + depth), text, summary, line, span))
+            inquiry.board.add(site.definition, Clue(signal, strength, text, summary, line, span))
+            for trait in _traits(site, product, depth):
+                inquiry.board.add(site.definition, Clue(f"stack.{trait}", line=line))
+
+
+def _traits(site: Site, product: list[Site], depth: int | None) -> Iterator[str]:
+    statements, call = site.statements, site.call
+    if depth == 0:
+        yield "innermost"
+        if site.callee is not None:
+            yield "enters_library"
+    elif depth is not None:
+        inner = product[:depth]
+        if depth == 1:
+            yield "second"
+        if all(_is_bystander(other) for other in inner):
+            yield "first_to_act"
+        if all(other.location.file == inner[0].location.file != site.location.file for other in inner):
+            yield "enters_failing_file"
+        if depth == len(product) - 1:
+            yield "outermost"
+    if site.only_raises:
+        yield "only_raises"
+    if any(statement.action is Action.ASSERT for statement in statements):
+        yield "asserts"
+    if _passes_through(site):
+        yield "passes_through"
+    if site.callee and call and any(a.form is not Form.NAME and a.form is not Form.SPREAD for a in call.arguments):
+        yield "builds_arguments"
+    if site.callee and call and not call.arguments:
+        yield "passes_nothing"
+    if any(statement.inside("try") for statement in statements):
+        yield "inside_try"
+    if any(statement.inside("catch") for statement in statements):
+        yield "inside_handler"
+    if site.definition.kind is DefinitionKind.MODULE:
+        yield "module_level"
+    if not site.frame.line_is_certain:
+        yield "line_rewritten"
+    if site.frame.plumbing:
+        yield "plumbing"
+
+
+def _passes_through(site: Site) -> bool:
+    return site.callee is not None and site.call is not None and any(a.form is Form.SPREAD for a in site.call.arguments)
+
+
+def _is_bystander(site: Site) -> bool:
+    return site.only_raises or _passes_through(site) or len(site.body.statements) <= 2
+
+
+def _failing_span(trace: Trace, site: Site) -> Span | None:
+    if trace.subjects and trace.subjects[0] is site and trace.subjects[1][0].is_certain:
+        return trace.subjects[1][0].operation.span
+    expression = marked_expression(site.statements, site.frame.printed) or (site.call if site.callee else None)
+    return expression.span if expression else None
+
+
+def _describe(trace: Trace, site: Site) -> tuple[str, str]:
+    error = code(short_type(trace.error)) if trace.error.type else "error"
+    if not site.frame.line_is_certain:
+        return (
+            f"The {error} passed through {name_of(site.definition)}, on a line that has since changed.",
+            "on the stack",
+        )
+    if site.callee is None:
+        subjects = trace.subjects[1] if trace.subjects and trace.subjects[0] is site else []
+        by = f" by {code(subjects[0].operation.text)}" if subjects and subjects[0].is_certain else ""
+        return f"The {error} was raised{by} at {site.location}.", "the error was raised here"
+    inner = site.callee.definition
+    callee = name_of(inner) if inner else code(site.callee.printed.function or site.callee.printed.file or "a library")
+    if site is trace.sites[0]:
+        text = f"{site.location} is the last project line before the {error}: it calls {callee}, which is not project code."
+        return text, "calls the library that failed"
+    return f"{site.location} calls {callee} on the way to the {error}.", "calls the code that failed"

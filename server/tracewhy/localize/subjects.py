@@ -1,0 +1,135 @@
+"""Which expression on a failing line held the offending value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tracewhy.localize.symptom import Fault, Symptom, Use
+from tracewhy.model import PrintedFrame
+from tracewhy.workspace.syntax.code import Action, Expression, Form, Statement
+
+_CAN_VARY = (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX, Form.BINARY, Form.AWAIT, Form.CHOICE)
+_LOGIC = ("and", "or", "&&", "||", "is", "is not", "==", "!=", "===", "!==")
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    value: Expression
+    operation: Expression  # what was done with it, and failed
+    is_certain: bool  # the error can only have been about this one
+
+
+def marked_expression(statements: list[Statement], printed: PrintedFrame) -> Expression | None:
+    """The expression that the runtime underlined."""
+    if printed.marked is None or printed.source is None:
+        return None
+    wanted = _squeezed(printed.source[slice(*printed.marked)])
+    return next((e for statement in statements for e in statement.walk() if _squeezed(e.text) == wanted), None)
+
+
+def find_subjects(statements: list[Statement], printed: PrintedFrame, symptom: Symptom) -> list[Subject]:
+    """Empty when the error says nothing that singles an expression out."""
+    marked = marked_expression(statements, printed)
+    pairs = [
+        (value, operation)
+        for statement in statements
+        for value, operation in _uses(statement, symptom)
+        if value.form in _CAN_VARY or symptom.fault is Fault.WRONG_TYPE
+    ]
+    if symptom.fault is Fault.NULL:
+        pairs = [pair for pair in pairs if not pair[0].is_self]
+    spelled = symptom.expression.removeprefix("this.")
+    for narrower in (
+        [pair for pair in pairs if marked in pair],
+        [pair for pair in pairs if spelled and pair[0].text.removeprefix("this.") == spelled],
+        [pair for pair in pairs if symptom.function and pair[0].form is Form.CALL and pair[0].name == symptom.function],
+        [pair for pair in pairs if _shown_to_be(pair[0], printed, symptom)],
+        [pair for pair in pairs if printed.line and pair[1].line <= printed.line <= pair[1].end_line],
+    ):
+        pairs = [pair for pair in pairs if pair in narrower] or pairs
+    is_certain = len({value.text for value, _ in pairs}) == 1
+    return [Subject(value, operation, is_certain) for value, operation in pairs[:6]]
+
+
+def inputs(statement: Statement) -> Iterator[Expression]:
+    """The values that a statement works on; for a `raise`, also those that decided that it ran."""
+    deciding = [block.subject for block in statement.blocks[-2:] if block.kind in ("if", "else")]
+    pending = [statement.value, *(deciding if statement.action is Action.RAISE else ())]
+    while pending:
+        expression = pending.pop(0)
+        if expression is None:
+            continue
+        if expression.form in (Form.NAME, Form.ATTRIBUTE, Form.INDEX):
+            yield expression
+        elif expression.form is Form.CALL:
+            if statement.action is not Action.RAISE or expression is not statement.value:
+                yield expression
+            pending += [expression.receiver, *expression.arguments]
+        else:
+            pending += expression.parts
+
+
+def _uses(statement: Statement, symptom: Symptom) -> Iterator[tuple[Expression, Expression]]:
+    use, value = symptom.use, statement.value
+    unpacks = any(target.form in (Form.SEQUENCE, Form.OTHER) for target in statement.targets)
+    if value and use in (Use.ITERATE, Use.UNPACK) and (unpacks or statement.action is Action.LOOP):
+        yield value, value
+    if value and use is Use.OPERATOR and statement.action is Action.UPDATE:
+        yield from ((operand, operand) for operand in (*statement.targets, value))
+    for expression in statement.walk():
+        yield from ((operand, expression) for operand in _operands(expression, symptom))
+
+
+def _operands(expression: Expression, symptom: Symptom) -> tuple[Expression, ...]:
+    """The parts of an expression that could have failed in the way that the symptom describes."""
+    form, name, parts = expression.form, expression.name, expression.parts
+    match symptom.use:
+        case Use.ATTRIBUTE if form is Form.ATTRIBUTE and (symptom.name in ("", name) or _is_mangled(symptom, name)):
+            return parts
+        case Use.SUBSCRIPT if form is Form.INDEX and _may_be_key(parts[1], symptom):
+            return parts[:1]
+        case Use.SUBSCRIPT if form is Form.CALL and name in ("pop", "remove") and expression.receiver:
+            return (expression.receiver,) if symptom.fault in (Fault.MISSING_KEY, Fault.OUT_OF_RANGE) else ()
+        case Use.INDEX if form is Form.INDEX:
+            return parts[1:]
+        case Use.CALL if form is Form.CALL and symptom.fault is not Fault.SIGNATURE:
+            return parts[:1]
+        case Use.ITERATE if form is Form.BINARY and name in ("in", "not in"):
+            return parts[1:]
+        case Use.ITERATE if form is Form.SPREAD:
+            return parts
+        case Use.ITERATE if form is Form.CALL and name in ("list", "set", "tuple", "sorted", "enumerate", "zip", "sum"):
+            return parts[1:]
+        case Use.OPERATOR if form is Form.BINARY and name not in _LOGIC and symptom.operator in ("", name):
+            return parts
+        case Use.DIVIDE if form is Form.BINARY and name in ("/", "//", "%"):
+            return parts[1:]
+        case Use.AWAIT if form is Form.AWAIT:
+            return parts
+        case Use.ARGUMENT if form is Form.CALL and symptom.function.rpartition(".")[2] in ("", name):
+            return tuple(part.parts[0] if part.form is Form.KEYWORD else part for part in parts[1:])
+        case Use.NAME if form is Form.NAME and name == symptom.name:
+            return (expression,)
+    return ()
+
+
+def _is_mangled(symptom: Symptom, name: str) -> bool:
+    return name.startswith("__") and symptom.name.endswith(name)
+
+
+def _may_be_key(key: Expression, symptom: Symptom) -> bool:
+    if symptom.fault is Fault.MISSING_KEY and key.form is Form.STRING and not key.parts:
+        return key.name == symptom.name
+    return symptom.fault is not Fault.OUT_OF_RANGE or key.form not in (Form.STRING, Form.SLICE)
+
+
+def _shown_to_be(value: Expression, printed: PrintedFrame, symptom: Symptom) -> bool:
+    shown = dict(printed.values).get(value.text)
+    if symptom.fault is Fault.OUT_OF_RANGE:
+        return shown in ("[]", "()", "''")
+    return symptom.fault is Fault.NULL and shown in ("None", "null", "undefined", "nil", "0x0")
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())

@@ -1,0 +1,46 @@
+"""text -> parse -> resolve -> localize -> advise -> Report"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tracewhy.model import Report
+from tracewhy.parse import parse
+from tracewhy.resolve import resolve
+from tracewhy.workspace import Project, Workspace, find_root
+
+
+def locate(source: str | Report, workspace: Workspace) -> Report:
+    """Read the failures and place their frames. It needs neither jedi, the index nor history, so it is quick."""
+    return resolve(parse(source) if isinstance(source, str) else source, workspace)
+
+
+def rank(
+    report: Report,
+    workspace: Workspace,
+    *,
+    since: str | None = None,
+    coverage: Path | None = None,
+    cancelled: Callable[[], bool] = bool,
+) -> Report:
+    """Add suspects, a verdict and advice to a located report."""
+    from tracewhy.localize import localize
+    from tracewhy.workspace.coverage import load
+
+    if since:
+        workspace.history.resolve(since)
+    return localize(report, workspace, since, load(workspace, coverage), cancelled)[0]
+
+
+def explain(
+    source: str | Report,
+    root: str | os.PathLike[str] | None = None,
+    *,
+    since: str | None = None,
+    coverage: Path | None = None,
+) -> Report:
+    with Project(find_root(Path.cwd()) if root is None else Path(root)) as project:
+        workspace = project.snapshot()
+        return rank(locate(source, workspace), workspace, since=since, coverage=coverage)
