@@ -68,7 +68,7 @@ def read_body(definition: Definition, source: Source | None, language: Language 
         return Body(definition, reader.statements())
     docstring = None
     inner = children(block)
-    if language is PYTHON and inner and inner[0].named_child_count and inner[0].named_children[0].type == "string":
+    if inner and inner[0].type == "expression_statement" and inner[0].children[0].type == "string":
         docstring = reader.lines(inner.pop(0))
     if block.type in EXPRESSIONS:
         reader.add(Action.RETURN, block, reader.expressions.read(block), ())
