@@ -153,6 +153,18 @@ def test_a_curses_program_gets_single_keys(tmp_path):
         assert session.finish() == 0
 
 
+@pytest.mark.skipif(not shutil.which("less"), reason="needs less")
+def test_a_pager_gets_its_keys_and_gives_the_keyboard_back(tmp_path):
+    script = "echo page | less; printf 'name? '; read name; echo hello $name"
+    with started("run", "--", "sh", "-c", script, cwd=tmp_path, terminal=True, LESS="") as session:
+        session.expect("(END)")
+        session.type("q")
+        session.expect("name? ")
+        session.type("Ada\n")
+        assert session.finish() == 0
+    assert "hello Ada" in session.text
+
+
 @both_ways
 def test_an_interrupt_reaches_the_program_once(tmp_path, terminal):
     code = """

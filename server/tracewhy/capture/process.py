@@ -117,7 +117,7 @@ class _Channel:
             self.stand_in.restore_modes()
 
     def _relay(self, ended: int) -> None:
-        while not _POSIX or ended not in select.select([self._reader, ended], [], [])[0]:
+        while not _POSIX or self._await_output(ended):
             if not self._copy():
                 return
         deadline, room = time.monotonic() + _DRAIN_SECONDS, _DRAIN_BYTES
@@ -127,6 +127,16 @@ class _Channel:
             room -= copied
         # Something that the command left running still holds the stream, and must be able to write after we exit.
         subprocess.Popen(["cat"], stdin=self._reader, stdout=self._destination, stderr=subprocess.DEVNULL)
+
+    def _await_output(self, ended: int) -> bool:
+        """False once the command has ended."""
+        while True:
+            keyboards = self.stand_in.keyboards() if self.stand_in else []
+            ready = select.select([self._reader, ended, *keyboards], [], [])[0]
+            if ended in ready or self._reader in ready:
+                return ended not in ready
+            if self.stand_in:
+                self.stand_in.pass_keys()
 
     def _copy(self) -> int:
         data = os.read(self._reader, _READ_BYTES)

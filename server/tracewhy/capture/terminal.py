@@ -6,12 +6,11 @@ The program keeps the real terminal for input and for job control, so Ctrl-C, Ct
 from __future__ import annotations
 
 import os
-import stat
 import termios
 from contextlib import suppress
 from typing import Any
 
-_OUTPUT_FLAGS = 1
+_OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 
 
 class StandIn:
@@ -19,9 +18,6 @@ class StandIn:
         self._real = real
         self._original = termios.tcgetattr(real)
         self.reader, self.writer = os.openpty()
-        # `less` looks for keys on its stderr's terminal first, and turns to the real one only if it may not read that.
-        with suppress(OSError):
-            os.fchmod(self.writer, stat.S_IWUSR)
         # The real terminal turns "\n" into "\r\n"; doing it here too would do it twice.
         termios.tcsetattr(self.writer, termios.TCSANOW, _with_output_processing(self._original, 0))
         self._modes = termios.tcgetattr(self.writer)
@@ -39,6 +35,19 @@ class StandIn:
                 self._modes, self._mirrored = modes, True
                 processing = self._original[_OUTPUT_FLAGS] & termios.OPOST
                 termios.tcsetattr(self._real, termios.TCSANOW, _with_output_processing(modes, processing))
+
+    def keyboards(self) -> list[int]:
+        """The real terminal, while a pager waits for keys on this one.
+
+        `less` reads the terminal of its stderr, not its stdin. Unlike curses, it turns output processing back on.
+        """
+        paging = self._modes[_OUTPUT_FLAGS] & termios.OPOST and not self._modes[_LOCAL_FLAGS] & termios.ICANON
+        return [self._real] if paging else []
+
+    def pass_keys(self) -> None:
+        self.mirror_modes()
+        if self.keyboards():
+            os.write(self.reader, os.read(self._real, 1024))
 
     def restore_modes(self) -> None:
         if self._mirrored:
