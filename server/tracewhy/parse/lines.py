@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 
@@ -23,6 +24,22 @@ def joined(lines: Sequence[Line]) -> str:
 def text_at(lines: Sequence[Line], index: int) -> str:
     """The line's text, or nothing beyond either end."""
     return lines[index].text if 0 <= index < len(lines) else ""
+
+
+def lines_with(text: str, patterns: Iterable[re.Pattern[str]]) -> list[int]:
+    """The indexes of the lines of `text` in which a match starts.
+
+    Patterns that open with a literal search a whole text far faster than a loop can look at its lines.
+    """
+    offsets = sorted([match.start() for pattern in patterns for match in pattern.finditer(text)])
+    indexes: list[int] = []
+    index = counted = 0
+    for offset in offsets:
+        index += text.count("\n", counted, offset)
+        counted = offset
+        if not indexes or indexes[-1] != index:
+            indexes.append(index)
+    return indexes
 
 
 def claim(lines: Sequence[Line]) -> tuple[int, int]:

@@ -2,84 +2,106 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
+from importlib import import_module
 
 from tracewhy.parse.drafts import Trace
 from tracewhy.parse.limits import LINE, clip
 from tracewhy.parse.lines import Line, joined
-from tracewhy.parse.runners import javascript as javascript_runners
-from tracewhy.parse.runners import junit, pytest, unittest
-from tracewhy.parse.runtimes import (
-    dotnet,
-    events,
-    gdb,
-    go,
-    haskell,
-    javascript,
-    julia,
-    jvm,
-    lua,
-    perl,
-    php,
-    python,
-    r,
-    ruby,
-    rust,
-    sanitizers,
-)
-from tracewhy.parse.runtimes.python import dumps, pdb
+from tracewhy.parse.unwrap.records import EVENT
 
-# A reader, and the signs of which one must be in the text for it to run at all.
-Readers = tuple[tuple[Callable[[list[Line]], Iterable[Trace]], tuple[str, ...]], ...]
+# A reader's name, and signs of which one must be in the text for it to run. It is imported only then: compiling the
+# patterns of all of them would take longer than reading a trace.
+Readers = dict[str, tuple[str | re.Pattern[str], ...]]
 
 # These need their lines whole, however long.
-_DOCUMENTS: Readers = (
-    (events.read, events.SIGNS),
-    (lambda lines: junit.read(lines, lambda body: _run(_TEXTS, body)), junit.SIGNS),
-)
+_DOCUMENTS: Readers = {
+    "runtimes.events:read": (EVENT,),
+    "runners.junit:read": ("<testcase", "<failure"),
+}
 # Runners go before the runtimes whose traces they embed, and strict frame shapes before loose ones.
-_TEXTS: Readers = (
-    (unittest.read_doctests, unittest.DOCTEST_SIGNS),
-    (pytest.read, pytest.SIGNS),
-    (unittest.read, unittest.SIGNS),
-    (javascript_runners.read_tap, javascript_runners.TAP_SIGNS),
-    (javascript_runners.read, javascript_runners.SIGNS),
-    (dumps.read_threads, dumps.THREAD_SIGNS),
-    (pdb.read, pdb.SIGNS),
-    (python.read, python.SIGNS),
-    (dumps.read_warnings, dumps.WARNING_SIGNS),
-    (rust.read, rust.SIGNS),
-    (go.read, go.SIGNS),
-    (php.read, php.SIGNS),
-    (sanitizers.read, sanitizers.SIGNS),
-    (gdb.read, gdb.SIGNS),
-    (jvm.read, jvm.SIGNS),
-    (dotnet.read, dotnet.SIGNS),
-    (ruby.read, ruby.SIGNS),
-    (julia.read, julia.SIGNS),
-    (haskell.read, haskell.SIGNS),
-    (perl.read, perl.SIGNS),
-    (lua.read, lua.SIGNS),
-    (r.read, r.SIGNS),
-    (javascript.read, javascript.SIGNS),
-)
+_TEXTS: Readers = {
+    "runners.unittest:read_doctests": ("Failed example:",),
+    "runners.pytest:read": (
+        "E  ",
+        "\nE ",
+        ": in ",
+        "___",
+        "_ _ _",
+        "= FAILURES",
+        ".py::",
+        ".py - ",
+        re.compile(r"\.py:\d+: ?\w*\n"),
+    ),
+    "runners.unittest:read": ("-" * 20 + "\n",),
+    "runners.javascript:read_tap": ("not ok ", "stack: |"),
+    "runners.javascript:read": ("● ", "FAIL ", "✖ "),
+    "runtimes.python.dumps:read_threads": ("Thread ", "call first)", re.compile(r'", line \d+ in ')),
+    "runtimes.python.pdb:read": ("(Pdb", "ipdb>", ")<module>()", "()\n->"),
+    "runtimes.python:read": ("Traceback", "line ", "-> ", " in ", "│", "ExceptionGroup"),
+    "runtimes.python.dumps:read_warnings": ("Warning:",),
+    "runtimes.rust:read": ("panicked at", ".rs:"),
+    "runtimes.go:read": (".go:",),
+    "runtimes.php:read": (".php", "{main}"),
+    "runtimes.sanitizers:read": ("Sanitizer", "runtime error: ", "at 0x", re.compile(r"#\d+ .{0,300}0x")),
+    "runtimes.gdb:read": ("(gdb)", "received signal", "frame #", re.compile(r"#\d+ .{0,300} \(")),
+    "runtimes.jvm:read": (
+        *(".java", ".kt", ".scala", ".groovy", ".clj", "Unknown Source", "Native Method", "SourceFile", "\tat "),
+        re.compile(r", [A-Z](?<=\d, .)"),
+    ),
+    "runtimes.dotnet:read": ("Exception", ".cs:", ".vb:", ".fs:", "System."),
+    "runtimes.ruby:read": (":in `", ":in '"),
+    "runtimes.julia:read": ("Stacktrace:", ".jl:"),
+    "runtimes.haskell:read": (", called at ",),
+    "runtimes.perl:read": (" called at ", ".pl line ", ".pm line ", ".t line ", ".cgi line ", "-e line "),
+    "runtimes.lua:read": ("stack traceback:", ".lua:"),
+    "runtimes.r:read": ("traceback()", ".R#", ".r#", "Calls: "),
+    "runtimes.javascript:read": ("at ", "@", "❯ "),
+}
 
 
 def read_all(lines: list[Line]) -> list[Trace]:
     """Every trace in the lines, in the order of the input. The lines that they stood on are left blank."""
-    traces = _run(_DOCUMENTS, lines)
+    traces = _run(_DOCUMENTS, lines) + read_texts(lines)
+    traces.sort(key=lambda trace: trace.span)
+    return _merge_sessions(traces)
+
+
+def read_texts(lines: list[Line]) -> list[Trace]:
     for line in lines:
         if len(line.text) > LINE:
             line.text = clip(line.text)
-    traces += _run(_TEXTS, lines)
-    return pdb.merge_sessions(sorted(traces, key=lambda trace: trace.span))
+    return _run(_TEXTS, lines)
 
 
 def _run(readers: Readers, lines: list[Line]) -> list[Trace]:
     traces: list[Trace] = []
     text = joined(lines) + "\n"
-    for read, signs in readers:
-        if any(sign in text for sign in signs) and (found := list(read(lines))):
-            traces += found
-            text = joined(lines) + "\n"
+    for name, signs in readers.items():
+        if any(sign in text if isinstance(sign, str) else sign.search(text) for sign in signs):
+            module, _, function = name.partition(":")
+            read: Callable[[list[Line]], Iterable[Trace]] = getattr(import_module(f"tracewhy.parse.{module}"), function)
+            if found := list(read(lines)):
+                traces += found
+                text = joined(lines) + "\n"
     return traces
+
+
+def _merge_sessions(traces: list[Trace]) -> list[Trace]:
+    """A post-mortem session is about the traceback before it, so its values go to that traceback's frames."""
+    merged: list[Trace] = []
+    for trace in traces:
+        earlier = merged[-1].reported.calls if merged and trace.is_session else []
+        frames = {(_name(call.file), call.line): call for call in reversed(earlier)}
+        stopped = trace.reported.calls
+        for call in stopped if frames else ():
+            if same := frames.get((_name(call.file), call.line)):
+                same.values.update(call.values)
+        if not frames or any((_name(call.file), call.line) not in frames for call in stopped):
+            merged.append(trace)
+    return merged
+
+
+def _name(file: str | None) -> str:
+    return re.split(r"[/\\]", file or "")[-1].lower()

@@ -13,9 +13,6 @@ from tracewhy.parse.lines import Line, claim, indent, joined
 from tracewhy.parse.runners.comparisons import compared
 from tracewhy.parse.runtimes import javascript
 
-SIGNS = ("● ", "FAIL ", "✖ ")
-TAP_SIGNS = ("not ok ", "stack: |")
-
 _TITLES = {
     "jest": re.compile(r"\s*● (?!Console$)(.+)"),
     "vitest": re.compile(r"\s*FAIL +(?:\|\S+\| +)?(\S+ > .+|\S+ \[ .* \])$"),
@@ -84,7 +81,9 @@ def read_tap(lines: list[Line]) -> Iterator[Trace]:
             index += 1
             continue
         fields, index = _read_fields(lines, index + bool(title))
-        calls = [call for line in fields.get("stack", []) if (call := javascript.v8_frame(line, line.text.strip()))]
+        calls = [
+            call for line in _rows(fields.get("stack", [])) if (call := javascript.v8_frame(line, line.text.strip()))
+        ]
         if not calls:
             continue
         kind, message, expected, actual = (
@@ -108,6 +107,17 @@ def _read_fields(lines: list[Line], index: int) -> tuple[dict[str, list[Line]], 
             current.append(line)
         index += 1
     return fields, index
+
+
+def _rows(lines: list[Line]) -> list[Line]:
+    """The frames of a `stack`, with a place that was wrapped onto its own line put back."""
+    rows: list[Line] = []
+    for line in lines:
+        if rows and line.text.startswith("("):
+            rows[-1] = Line(rows[-1].number, f"{rows[-1].text} {line.text}")
+        else:
+            rows.append(line)
+    return rows
 
 
 def _scalar(lines: list[Line] | None) -> str | None:

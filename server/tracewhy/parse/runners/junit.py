@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tracewhy.parse.drafts import Raised, Trace
 from tracewhy.parse.limits import clip
 from tracewhy.parse.lines import Line, claim, joined
+from tracewhy.parse.readers import read_texts
 from tracewhy.parse.runners.comparisons import failed_test
-
-SIGNS = ("<testcase", "<failure")
 
 _TAG = re.compile(r"""<(testcase|failure|error)((?:\s++[\w:.-]++=(?:"[^"<]*+"|'[^'<]*+'))*+)\s*+(/?)>""")
 _ATTRIBUTE = re.compile(r"""([\w:.-]++)=(?:"([^"]*)"|'([^']*)')""")
@@ -19,7 +18,7 @@ _CLOSING = re.compile(r"</(?:failure|error|testcase)>|<testcase\s")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
-def read(lines: list[Line], read_body: Callable[[list[Line]], list[Trace]]) -> Iterator[Trace]:
+def read(lines: list[Line]) -> Iterator[Trace]:
     text = joined(lines)
     case: dict[str, str] = {}
     first = None
@@ -38,10 +37,9 @@ def read(lines: list[Line], read_body: Callable[[list[Line]], list[Trace]]) -> I
         top = row + tag[0].count("\n")
         parts = _content(text[tag.end() : position]).split("\n")
         body = [
-            Line(lines[min(top + offset, len(lines) - 1)].number, clip(part.rstrip()))
-            for offset, part in enumerate(parts)
+            Line(lines[min(top + offset, len(lines) - 1)].number, part.rstrip()) for offset, part in enumerate(parts)
         ]
-        traces = read_body(body) or [Trace("unknown", [Raised()], (lines[row].number, body[-1].number))]
+        traces = read_texts(body) or [Trace("unknown", [Raised()], (lines[row].number, body[-1].number))]
         trace = traces[0]
         trace.reported.type = trace.reported.type or attributes.get("type")
         trace.reported.message = trace.reported.message or clip(attributes.get("message", ""))

@@ -15,8 +15,6 @@ from tracewhy.parse.runners.pytest_entries import PATH, SAID, describe, read_err
 from tracewhy.parse.runtimes import python
 from tracewhy.parse.runtimes.python.exceptions import split_exception
 
-SIGNS = ("E  ", "\nE ", ": in ", "___", "_ _ _", "= FAILURES", "FAILED ", "ERROR ")
-
 _TITLE = re.compile(r"\s*_+ (?!_ )(\S.*?) _+$")
 _BANNER = re.compile(r"\s*(?:=+ (\S.*?) =+|-+ (Captured .*?|generated xml.*?) -+)$")
 _PHASE = re.compile(r"ERROR (?:at \w+ of|collecting) |\[doctest\] ")

@@ -13,9 +13,6 @@ from tracewhy.parse.lines import Line, claim, joined, text_at
 from tracewhy.parse.runners.comparisons import failed_test
 from tracewhy.parse.runtimes import python
 
-SIGNS = ("FAIL: ", "ERROR: ")
-DOCTEST_SIGNS = ("Failed example:",)
-
 _TITLE = re.compile(r"\s*(?:FAIL|ERROR): (\w+)(?: \(([\w.]+)\).*)?$|\s*(?:FAIL|ERROR): ([\w.]+)$")
 _RULE = re.compile(r"\s*(?:={20,}|-{20,})$")
 _EXAMPLE = re.compile(r'\s*File "(.+)", line (\d+|\?), in (\S+)$')

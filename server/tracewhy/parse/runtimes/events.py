@@ -13,8 +13,6 @@ from tracewhy.parse.limits import clip
 from tracewhy.parse.lines import Line, claim
 from tracewhy.parse.unwrap.records import EVENT
 
-SIGNS = (EVENT,)
-
 _RUNTIMES = {"node": "javascript", "java": "jvm", "csharp": "dotnet", "c": "native", "cocoa": "native"}
 _BY_SUFFIX = {"js": "javascript", "ts": "javascript", "java": "jvm", "go": "go", "rb": "ruby", "php": "php"}
 _DEPTH = 30

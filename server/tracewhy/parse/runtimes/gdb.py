@@ -11,8 +11,6 @@ from tracewhy.parse.drafts import Call, Raised, Trace, call_at, link
 from tracewhy.parse.lines import Line, claim, indent
 from tracewhy.parse.runners.comparisons import split_outside_brackets
 
-SIGNS = ("#0 ", "#1 ", "#2 ", "#3 ", "(gdb)", "received signal", "frame #")
-
 _CALL = r"(?:0x[0-9a-f]+ in )?(\S.*?) \((|\w+(?:@entry)?=.*|\.\.\.)\)(?: at (\S.*):(\d+)| from \S.*)?$"
 _FRAME = re.compile(rf"\s*#(\d+) +{_CALL}")
 _STOP = re.compile(rf"\s*()(?:(?:Thread .* hit )?(?:Temporary b|B)reakpoint [\d.]+, )?{_CALL}")

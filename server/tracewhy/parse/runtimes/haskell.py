@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = (", called at ",)
-
 _ROW = re.compile(r"\s*(\S+), called at (\S.*?):(\d+):(\d+)(?: in(?: \S+?:(\S+))?)?$")
 _HEADING = re.compile(r"\s*(?:CallStack \(from|HasCallStack backtrace)")
 _PROGRAM = re.compile(r"^\s*(?:\*\*\* Exception|[\w.<>-]+): ")

@@ -10,8 +10,6 @@ from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.limits import MESSAGE_LINES, join_message
 from tracewhy.parse.lines import Line, claim, indent, text_at
 
-SIGNS = ("at ", "@", "❯ ")
-
 _AT = re.compile(r"\s*at (.+?)(?: \{|,|[\"'],?)?$")
 _PLACE = re.compile(r"(.+?):(\d+)(?::(\d+))?$")
 _FILE_LIKE = re.compile(

@@ -10,8 +10,6 @@ from tracewhy.parse.drafts import Raised, Trace, call_at
 from tracewhy.parse.limits import join_message
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = ("Stacktrace:", ".jl:")
-
 _ROW = re.compile(r"[\s│┌├]*\[\d+\] (top-level scope|macro expansion|\(.*?\)|[^\s(]+)")
 _AFTER_PLACE = r":(\d+)(?: \[inlined\])?(?: \(repeats \d+ times\))?$"
 _PLACE = re.compile(rf"[\s│]*@ (?:[A-Z][\w.]* )?(\S.*){_AFTER_PLACE}")

@@ -10,8 +10,6 @@ from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.limits import join_message
 from tracewhy.parse.lines import Line, claim, indent, text_at
 
-SIGNS = (".java", ".kt", ".scala", ".groovy", ".clj", "Unknown Source", "Native Method", "SourceFile", ")\n")
-
 _FRAME = re.compile(
     r"\s*(at )?\s*(?:[\w.@$-]*/){0,2}?([\w$.]+(?:/0x\w+|/\d+)?)\.([^\s.(/]+|[\w ]+)( ?)"
     r"\((?:(Native Method|Unknown Source)(?::\d+)?|(?:[\w.@-]+/)?([\w$ -]+\.\w+|SourceFile|<\w+>)(?::(-?\d+))?)\)"

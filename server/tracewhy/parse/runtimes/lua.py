@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from tracewhy.parse.drafts import Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = ("stack traceback:", ".lua:")
-
 _FRAME = re.compile(
     r"\s*(?:\[C\]|\[builtin#\d+\]|(\S.*?):(\d+)): (?:in (?:\w+ '(.+)'|main chunk|function <.*>|\?|\w+ \S+)|at 0x\w+)$"
 )

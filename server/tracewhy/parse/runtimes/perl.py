@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = (" called at ", ".pl line ", ".pm line ", ".t line ", ".cgi line ", "-e line ")
-
 _DIED = re.compile(r"(.*)(?:^| )at (\S.*?) line (\d+)(?:, <\S*> (?:line|chunk) \d+)?(\.|, near .*)?$")
 _CALLED = re.compile(r"\s*(eval \{\.\.\.\}|eval '.*'|require \S+|[\w:]+)(?:\(.*\))? called at (\S.*?) line (\d+)\.?$")
 _SCRIPT = re.compile(r"\.(?:pl|pm|t|cgi|psgi)$|^-e$|^\(eval \d+\)$")

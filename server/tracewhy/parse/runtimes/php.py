@@ -9,8 +9,6 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = (".php", "{main}")
-
 _ROW = re.compile(r"\s*#\d+ (?:\{main\}|(?:\[internal function\]|(\S.*?)\((\d+)\)): ([^(]*)(?:\(.*)?)$")
 _THROWN = re.compile(
     r"(Uncaught (?:exception ')?|Next |\[object\] \(|^\s*)([A-Z][\w\\]*)(?:\(code: \w+\))?(?::|' with message| (?=in )) ?(.*)"

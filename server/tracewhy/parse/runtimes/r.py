@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, indent, text_at
 
-SIGNS = ("traceback()", ".R#", ".r#", "Calls: ")
-
 _ROW = re.compile(r"\s*(\d+)[:.] (\(?[\w.:$]+)?.*?(?: at (\S.*)#(\d+))?$")
 _PLACE = re.compile(r" at (\S.*)#(\d+)$")
 _ERROR = re.compile(r"\s*Error(?: in .*? ?:(?: |$)|: )(.*)")

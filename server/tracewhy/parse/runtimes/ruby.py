@@ -9,8 +9,6 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = (":in `", ":in '")
-
 _FRAME = re.compile(
     r"\s*(?:(\d+: )?(from )|# )?((?:[A-Za-z]:)?(?:<internal:[^>]+>|[^\s:][^:]*)):(\d+)(?::in [`'](.+?)')?(?:: (.*))?$"
 )

@@ -10,8 +10,6 @@ from tracewhy.parse.drafts import Raised, Trace, call_at
 from tracewhy.parse.limits import MESSAGE_LINES, join_message
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = ("panicked at", ".rs:")
-
 _PANIC = re.compile(r"thread '(.*?)' (?:\(\d+\) )?panicked at(?: (.*))?$")
 _PLACE = re.compile(r"(?:^|', )((?:(?!', ).)+?\.rs):(\d+)(?::(\d+))?:?$")
 _SYMBOL = re.compile(r"\s*\d+: +(?:0x[0-9a-f]+ - )?(\S.*?)(?:::h[0-9a-f]{16})?$")

@@ -9,8 +9,6 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at, link
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = ("Sanitizer", "runtime error: ", "#0 ", "#1 ", "#2 ", "at 0x")
-
 _FRAME = re.compile(r"\s*#(\d+) (0x[0-9a-f]+ +(?:in )?)?(\S.*?)??(?: \(BuildId: \w+\))?$")
 _BINARY = re.compile(r" ?\((?:[^()]+\+0x[0-9a-f]+|<unknown module>)\)$")
 _PLACE = re.compile(r"(.*\)(?: const)?|\S+(?: new| delete)?(?:\[\])?) +(\S.*?)(?::(\d+)(?::(\d+))?)?$")

@@ -33,7 +33,7 @@ _ESCAPED_TRACE = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
-_SYSLOG_HEAD = re.compile(r"^[^#]{0,80}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
+_SYSLOG_HEAD = re.compile(r"^[^#]{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
 
 
@@ -78,7 +78,12 @@ def expand_escapes(lines: list[Line], text: str) -> list[Line] | None:
     for line in lines:
         if "#012" in line.text or "#011" in line.text:
             plain = _SYSLOG_HEAD.sub("\\g<0>\n", line.text, count=1) if "#012" in line.text else line.text
-            expanded += split(line, _OCTAL.sub(lambda match: chr(int(match[1], 8)), plain.replace("#015#012", "#012")))
+            expanded += split(
+                line,
+                _OCTAL.sub(
+                    lambda match: chr(int(match[1], 8)), plain.replace("#015#012", "#012").replace("\r#012", "#012")
+                ),
+            )
         elif "\\n" in line.text and _ESCAPED_TRACE.search(line.text) and not _is_quoted_in_a_trace(line.text):
             expanded += split(line, _unescape(line.text))
         else:

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from tracewhy.parse.lines import Line, indent
+from tracewhy.parse.lines import Line, lines_with
 
 _PATH = r"(?:[A-Za-z]:)?[^\s:|\]>]{1,300}"
 _GROUP_RULE = r"\+ Exception Group Traceback|\+-\+-{8}|\+-{8,} (?:\d+|\.\.\.) -"
@@ -35,17 +35,36 @@ _LANDMARK = re.compile(
     )
     + ")"
 )
-_CUE = re.compile(
-    r"File|Trace|trace|at |:\d+(?::\d+$|:in|: in|: [A-Z]|, in| in| \+0x)|#\d|-[->]|\(\)|\d [\[(]|[_=] [_FEs]|Cell|\w\(|ple:|Call|stack|\": "
-)
+# Every landmark holds one of these.
+_CUES = [
+    re.compile(pattern)
+    for pattern in (
+        r"File ",
+        r"at (?<![^\s|:\]>]at )",
+        r"race(?:back|\"|:)",
+        r"Thread ",
+        r"C(?:ell In|allStack)",
+        r"\.[a-z]{1,4}(?::\d+(?::in |: in |: [A-Z]|:\d| \+0x| in )|\(\d|#\d)",
+        r"-(?:> \d|\+-|- \d)",
+        r"\)(?:\n|(?<=\(\))| \w\w? )",
+        r"#\d+ +[0/{\w]",
+        r"=== [FEs]",
+        r"_ _ _ _ _ _",
+        r"goroutine \d",
+        r"stack(?:: \||\": )",
+        r"frames\": ",
+        r"example:",
+    )
+]
+_UNPREFIXED = ('File "', "at ", "Traceback (")
 _NOT_A_PREFIX = re.compile(
     r"<failure|<error|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
 )
 _TOKEN = re.compile(r"[^\W_]+|\s+|.")
-_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d+:\d\d(?::\d\d)?(?:[.,:]\d+)?|\d+\.\d+|\d{9,}|\+\d+m?s")
+_TIME = re.compile(r"\d(?:\d*+(?:[-/.:,T]\d++)++|\d{8,}|\d*+m?s\b)")
 _DATED = re.compile(r"[>\s]{0,8}\W?(?:\d{2,4}[-/:]\d\d[-/: ]\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:)")
 _NAMED = (re.compile(r"[>\s]*+[\w.-]++\s*+\|"), re.compile(r"[>\s]*+\[[^\]]++\] "), re.compile(r"[>\s]*+#\d+ \d+\.\d"))
-_PARTIAL = re.compile(r"std(?:out|err) P$")  # a container runtime's mark on a line that it split
+_PARTIAL = ("stdout P", "stderr P")  # a container runtime's mark on a line that it split
 _REACH = 6  # lines that may lie between two of one writer
 _LONGEST = 400
 
@@ -53,8 +72,13 @@ _LONGEST = 400
 def strip_prefixes(lines: list[Line], text: str) -> list[Line] | None:
     prefixes: dict[int, str] = {}
     in_group = "+-+-" in text or "+ Exception Group" in text or "+---------------- " in text
-    for index, line in enumerate(lines):
-        if index in prefixes or not (candidate := _candidate(line.text, in_group)):
+    for index in lines_with(text, _CUES):
+        line = lines[index].text
+        if (
+            index in prefixes
+            or line.lstrip().startswith(_UNPREFIXED)
+            or not (candidate := _candidate(line[: 2 * _LONGEST], in_group))
+        ):
             continue
         if in_group and candidate.endswith("|"):
             candidate = _without_group_margin(candidate, lines, index)
@@ -63,23 +87,16 @@ def strip_prefixes(lines: list[Line], text: str) -> list[Line] | None:
     return _regroup(lines, prefixes) if prefixes else None
 
 
+@lru_cache(maxsize=4096)
 def _candidate(text: str, in_group: bool) -> str:
-    if len(text) > 2 * _LONGEST:
-        text = text[: 2 * _LONGEST]
-    if not _CUE.search(text) or not (landmark := _LANDMARK.search(text)):
+    if not (landmark := _LANDMARK.search(text)):
         return ""
     before = text[: landmark.start()].rstrip()
     if landmark[0].startswith("> File") and not before:
         return ">"
     if in_group and landmark[0].startswith("Traceback"):
         before = before.removesuffix("Exception Group").rstrip()
-    if (
-        len(before) > _LONGEST
-        or "<failure" in before
-        or "<error" in before
-        or _NOT_A_PREFIX.search(before)
-        or before.endswith(('"', "'", "(", "`"))
-    ):
+    if len(before) > _LONGEST or _NOT_A_PREFIX.search(before) or before.endswith(('"', "'", "(", "`")):
         return ""
     return before
 
@@ -143,32 +160,26 @@ def _spread(shape: re.Pattern[str], lines: list[Line], origin: int, prefixes: di
 def _regroup(lines: list[Line], prefixes: dict[int, str]) -> list[Line]:
     """The lines without their prefixes, each writer's together."""
     writers = _writers(prefixes)
-    margins: dict[str, int] = {}
-    for index, prefix in prefixes.items():
-        if (rest := lines[index].text[len(prefix) :]).strip():
-            margins[writers[index]] = min(indent(rest), margins.get(writers[index], _LONGEST))
     result: list[Line] = []
     run: dict[str | None, list[Line]] = {}
     writer: str | None = None
-    last = ""
+    prefix = ""
     partial: set[str | None] = set()
     for index, line in enumerate(lines):
         if index in prefixes:
-            writer, last = writers[index], prefixes[index]
-            rest = line.text[len(last) :]
-            if writer in partial and writer in run:
-                run[writer][-1].text += rest[1:]
+            writer, prefix = writers[index], prefixes[index]
+            rest = line.text[len(prefix) :]
+            rest = rest[1:] if rest[:1].isspace() else rest
+            if partial and writer in partial and writer in run:
+                run[writer][-1].text += rest
+                partial.discard(writer)
             else:
-                run.setdefault(writer, []).append(
-                    Line(
-                        line.number,
-                        rest[min(margins.get(writer, 1), 1 + rest.startswith("  ")) :] if rest[:1].isspace() else rest,
-                    )
-                )
-            (partial.add if last.endswith(" P") and _PARTIAL.search(last) else partial.discard)(writer)
+                run.setdefault(writer, []).append(Line(line.number, rest))
+            if prefix.endswith(_PARTIAL):
+                partial.add(writer)
         elif run and any(index + step in prefixes for step in range(1, 4 * _REACH)):
             # Between prefixed lines stands either another writer's line or the rest of a wrapped one.
-            run.setdefault(None if _is_foreign(line.text, last) else writer, []).append(line)
+            run.setdefault(None if _is_foreign(line.text, prefix) else writer, []).append(line)
         else:
             result += _one_after_another(run)
             run = {}
@@ -182,7 +193,8 @@ def _one_after_another(run: dict[str | None, list[Line]]) -> list[Line]:
 
 def _writers(prefixes: dict[int, str]) -> dict[int, str]:
     """Who wrote each line: its prefix less the time, and less its numbers too if they only count the lines."""
-    writers = {index: _TIME.sub("", prefix).replace(" ", "") for index, prefix in prefixes.items()}
+    names = _TIME.sub("", "\n".join(prefixes.values())).replace(" ", "").split("\n")
+    writers = dict(zip(prefixes, names, strict=True))
     if any(name.endswith(("stderrP", "stdoutP")) for name in set(writers.values())):
         writers = {index: name[:-1] for index, name in writers.items()}
     uses = Counter(writers.values())

@@ -13,7 +13,7 @@ from tracewhy.parse.unwrap.escapes import split
 
 # A record that gives its frames as data is passed on in one line, under this key, to the reader of such events.
 EVENT = '{"tracewhy.event": '
-_FRAMES_AS_DATA = re.compile(r'"frames": ?\[\{')
+_FRAMES_AS_DATA = re.compile(r'"frames" ?:\s*\[\s*\{')
 _OPENING = re.compile(r'\{\s*"|\[\s*[{"]|^\s*[{\[]\s*$')
 _MESSAGE_KEYS = (
     "log",
@@ -36,6 +36,7 @@ _HOLDS_TRACE = re.compile(
     r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|\\n.{0,300}?\w:\d'
     r'|(?i:stack|trace|exc_info|exception)": ?"[^"]{0,2000}\\[nr]'
 )
+_SHORTEST_TRACE = 25
 _DEPTH = 40
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -58,11 +59,12 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
             record, end = found
             count += text.count("\n", offset, end)
             changed = True
-            source = " ".join(str(record.get(key)) for key in _SOURCE_KEYS) if isinstance(record, dict) else ""
+            source = str([record[key] for key in _SOURCE_KEYS if key in record]) if isinstance(record, dict) else ""
             # A record of one line keeps its prefix, which may tell its writer from others.
             is_one_line = isinstance(record, dict) and "log" in record
             prefix = line.text[: line.text.find("{")] if is_one_line else ""
-            for part in _texts(record, 0):
+            is_event = _FRAMES_AS_DATA.search(text, offset, end)
+            for part in [f"{EVENT}{json.dumps(record)}}}"] if is_event else _texts(record, 0):
                 sources.setdefault(source, []).extend(split(line, prefix + printable(part).removesuffix("\n")))
         else:
             opened += [each for run in sources.values() for each in run]
@@ -107,9 +109,7 @@ def _texts(value: Any, depth: int) -> Iterator[str]:
     """The texts of a record that may hold a trace or say something about one."""
     if depth > _DEPTH:
         return
-    if depth == 0 and _FRAMES_AS_DATA.search(compact := json.dumps(value)):
-        yield f"{EVENT}{compact}}}"
-    elif isinstance(value, str):
+    if isinstance(value, str):
         if "\n" in value or "\r" in value or "\\n" in value or "#012" in value or value.startswith('{"'):
             yield value
     elif isinstance(value, list):
@@ -128,6 +128,8 @@ def _fields(record: dict[str, Any], depth: int) -> Iterator[str]:
         yield message
     for key, value in record.items():
         if value is message or (key == "source" and "cell_type" in record):
+            continue
+        if isinstance(value, str) and len(value) < _SHORTEST_TRACE:
             continue
         if not _STACK_KEY.search(key) or isinstance(value, dict):
             if not (isinstance(value, list) and all(isinstance(item, str) and "\n" not in item for item in value)):

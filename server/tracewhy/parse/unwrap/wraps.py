@@ -6,15 +6,15 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from tracewhy.parse.lines import Line, text_at
+from tracewhy.parse.lines import Line, lines_with, text_at
 from tracewhy.parse.unwrap.escapes import split
 
 _WHOLE_FRAME = re.compile(
     r'File "[^"]+", line \d+,? in \S+|\bat \S.*(?:[\w>]\)|:\d+:\d+|:line \d+)(?: \{|,)?$|\.\w+:\d+(?::in .*|: in \S+| \+0x\w+|:\d+)?$'
-    r"|\.php\(\d+\): .*\)$| line \d+\.?$"
+    r"|:\d+:\d+\)$|\.php\(\d+\): .*\)$| line \d+\.?$"
 )
 _NEW_LINE = re.compile(
-    r"\s*(?:\| +)?(?:File \"|Traceback \(|at \S+ ?\(|at \S+:\d|#\d+ |Caused by: |E   |from \S+:\d)|[\w.]*(?:Error|Exception): "
+    r"\s*(?:\| +)?(?:File \"|Traceback \(|at \S+ ?\(|at \S+:\d|#\d+ |Caused by: |E   |from \S+:\d)|(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception): "
 )
 _RULE = re.compile(r"(?:={3}.*={3}|_+ .* _+ ?|[-=_*!⎯─]{3}.*[-=_*!⎯─]{3}|[│╭╰].*[│╮╯]|.*\[ *\d+%\])$")
 _CARETS = re.compile(r"\s+[~^]+$")
@@ -23,8 +23,26 @@ _TYPE_NAME = re.compile(r"(?:Error|Exception)[:)]")
 _OPEN_PATH = re.compile(r"(?:File \"|\b(?:at|from|in) |^\s|^/|^[A-Za-z]:|#\d+ |@).*[/\\]\S*$")
 _NARROWEST = 40
 _TERMINAL_WIDTHS = (80, 100, 120, 132)
-_SAMPLE = 60
+_SAMPLE = 30
 
+_MAY_BE_WRAPPED = [
+    re.compile(pattern)
+    for pattern in (
+        r'File(?! "[^"\n]{1,300}", line \d+, in \S)',
+        r"Traceback(?! \(most recent call last\))",
+        r"above ",
+        r"at(?<!\Sat)\s",
+        r"from(?<!\Sfrom)\s",
+        r"#\d",
+        r"❯",
+        r"\n(?:[(=]|in |line |called at |(?<= in\n)|(?<= line\n)|(?<=--->\n)|(?<= called\n)|\w+ .{0,60}\([A-Z])",
+    )
+]
+_MAY_RUN_ON = [
+    re.compile(r'", line \d+(?:, in \S+)? +\S'),
+    re.compile(r"call last\): +File"),
+    re.compile(r" at .{1,400}? at "),
+]
 _OPENED = re.compile(
     r'(?:^|\s)(?:File(?: "[^"]*(?:",?(?: line(?: \d+,?(?: in)?)?)?)?)?|Traceback(?: \(most(?: recent(?: call)?)?)?)$'
 )
@@ -40,7 +58,9 @@ _DANGLING = (" at", " in", " line", " --->", " called")
 _AWAITED = re.compile(
     r"(?:at )?[^\s:]*\.\w+(?:[:#]\d| (?:on )?line\b|$)|[A-Za-z]:\\|\d+\.?$|\w+:[A-Z]|[\w.]+Exception: "
 )
-_TAIL = re.compile(r"\([A-Z][\w:]*\)$|line \d+\.?$|in [^\s:]+\.php:\d+$|in \w+:[A-Z]\S*$|called at \S+")
+_TAIL = re.compile(r"line \d+\.?$|in [^\s:]+\.php:\d+$|in \w+:[A-Z]\S*$|called at \S+")
+_RUBY_HEAD = re.compile(r"\S+:\d+:in [`'].+': ")
+_RUBY_TYPE = re.compile(r"\([A-Z][\w:]*\)$")
 _CHAIN = re.compile(r"\s*(?:The above exception was the|During handling of the above)\b.*[^:\s]\s*$")
 
 _RUN_ON = re.compile(r'(?<=\S)(?=\s+File "[^"]{1,300}", line \d+)')
@@ -102,7 +122,9 @@ def _completes_something(lines: list[Line], index: int, width: int) -> bool:
     if _CUT_RULE.fullmatch(f"{text[-3:]}\n{following}") or (text.startswith("╭") and following.endswith("╮")):
         return True
     name = _TYPE_NAME.search(text[-12:] + following[:12])
-    if name and name.start() < 12 < name.end():
+    if (name and name.start() < 12 < name.end()) or (
+        "." in text[-12:] and re.match(r"[a-z]\w*(?:Error|Exception): ", following)
+    ):
         return True
     if following.startswith(("  ", "\t")):
         return False
@@ -128,15 +150,13 @@ def _is_solid(lines: list[Line], full: list[int]) -> bool:
 
 def rejoin_word_wraps(lines: list[Line], text: str) -> list[Line] | None:
     """Join a line that opens a frame with those that complete it."""
-    rejoined = []
-    index = 0
-    while index < len(lines):
-        line = lines[index]
-        index += 1
-        if found := _completion(lines, index, line.text.rstrip()):
-            line, index = Line(line.number, found[0]), found[1]
-        rejoined.append(line)
-    return rejoined if len(rejoined) < len(lines) else None
+    rejoined: list[Line] = []
+    done = 0
+    for index in lines_with(text, _MAY_BE_WRAPPED):
+        if index >= done and (found := _completion(lines, index + 1, lines[index].text.rstrip())):
+            rejoined += [*lines[done:index], Line(lines[index].number, found[0])]
+            done = found[1]
+    return rejoined + lines[done:] if done else None
 
 
 def _completion(lines: list[Line], index: int, text: str) -> tuple[str, int] | None:
@@ -149,7 +169,16 @@ def _completion(lines: list[Line], index: int, text: str) -> tuple[str, int] | N
     following = text_at(lines, index)
     if len(text) >= 30 and text.endswith(_DANGLING) and _AWAITED.match(following):
         return f"{text} {following.strip()}", index + 1
-    if len(text) >= 45 and following.startswith(("(", "in ", "line ", "called at ")) and _TAIL.match(following):
+    if len(text) >= 45 and following.startswith(("in ", "line ", "called at ")) and _TAIL.match(following):
+        return f"{text} {following}", index + 1
+    if (
+        _RUBY_HEAD.match(text)
+        and not _RUBY_TYPE.search(text)
+        and _RUBY_TYPE.search(following)
+        and ":in " not in following
+    ):
+        return f"{text} {following}", index + 1
+    if text.startswith("===") and not text.endswith("=") and following.startswith("===") and not following.strip("="):
         return f"{text} {following}", index + 1
     if not _OPENED_AT.match(text):
         return None
@@ -206,17 +235,19 @@ def _is_mid_word(text: str, part: str) -> bool:
 
 def split_run_ons(lines: list[Line], text: str) -> list[Line] | None:
     """Put each frame on a line of its own where the newlines were turned into spaces."""
-    result = []
-    for line in lines:
-        if '", line ' in line.text and not line.text.lstrip().startswith(("E ", "<", "{")):
-            result += split(line, _python_lines(line.text))
-        elif (
-            line.text.count(" at ") > 1 and len(parts := _RUN_ON_AT.split(line.text)) > 2 and "eval at" not in line.text
-        ):
-            result += split(line, "\n".join(parts))
-        else:
-            result.append(line)
-    return result if len(result) > len(lines) else None
+    result: list[Line] = []
+    done = 0
+    for index in lines_with(text, _MAY_RUN_ON):
+        line = lines[index]
+        parts = line.text
+        if '", line ' in parts and not parts.lstrip().startswith(("E ", "<", "{")):
+            parts = _python_lines(parts)
+        elif "eval at" not in parts and len(frames := _RUN_ON_AT.split(parts)) > 2:
+            parts = "\n".join(frames)
+        if "\n" in parts:
+            result += lines[done:index] + split(line, parts)
+            done = index + 1
+    return result + lines[done:] if done else None
 
 
 def _python_lines(text: str) -> str:

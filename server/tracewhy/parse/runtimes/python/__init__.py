@@ -12,8 +12,6 @@ from tracewhy.parse.lines import Line, claim, text_at
 from tracewhy.parse.runtimes.python import cpython, ipython, rich
 from tracewhy.parse.runtimes.python.exceptions import chain_relation, read_exception, split_exception
 
-SIGNS = ("Traceback", "line ", "-> ", ", in ", "│", "ExceptionGroup")
-
 _CUE = re.compile(r"line |Traceback| in |File |Cell |xception|^\s*\+-")
 _MARGIN = re.compile(r"\s*(?:\|(?: |$)|\+ (?=Exception Group))")
 _RULE = re.compile(r"(\s*)\+(-\+)?-{8,}(?: (\d+|\.\.\.) -+)?$")

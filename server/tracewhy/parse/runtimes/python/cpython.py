@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
-from tracewhy.parse.drafts import Call, Raised, call_at
+from tracewhy.parse.drafts import Call, Raised, number
 from tracewhy.parse.lines import Line, indent, text_at
 from tracewhy.parse.runtimes.python.exceptions import (
     EMBEDDED,
@@ -31,19 +32,23 @@ _LOOK_AHEAD = 8
 
 def frame(line: Line) -> Call | None:
     text = line.text
-    if "line" in text:
-        match = _FRAME.search(text)
-        if match and not match[3] and text[: match.start()].strip(" >|") and text[match.end() :].strip(" ,"):
-            return None  # a sentence that mentions a place
-        match = match or (_DAMAGED_FRAME.match(text) if ", line " in text else None)
-    else:
-        match = _OLD_DJANGO_FRAME.match(text) if '" in ' in text else None
+    if not ("line" in text or '" in ' in text) or not (place := _place(text)):
+        return None
+    return Call(text.strip(), line.number, *place)
+
+
+@lru_cache(maxsize=4096)  # a log repeats its frames
+def _place(text: str) -> tuple[str, int | None, str | None] | None:
+    match = _FRAME.search(text)
+    if match and not match[3] and text[: match.start()].strip(" >|") and text[match.end() :].strip(" ,"):
+        return None  # a sentence that mentions a place
+    match = match or (_DAMAGED_FRAME if ", line " in text else _OLD_DJANGO_FRAME).match(text)
     if not match:
         return None
     function = match[3]
     if function and " " in function and not function.startswith(("top-level ", "block ", "<")):
         function = function.split()[0]
-    return call_at(line, match[1], match[2], function and function.rstrip("`*,"))
+    return match[1], number(match[2]), function.rstrip("`*,") if function else None
 
 
 def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
@@ -79,8 +84,16 @@ def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tupl
     """Read what follows the frame at `index`. Returns the next frame and its index, or the index after the error."""
     margin = indent(lines[index].text.replace(">", " ", 1))
     source = ""
-    end = index + 1
     first = index
+    # Nearly every frame is followed by its source, and perhaps by carets; those need none of the checks below.
+    if index + 2 < len(lines) and _is_plain_source(lines[index + 1].text, margin):
+        source = lines[index + 1].text
+        call.source = source.strip()
+        index += 1
+        if is_carets(lines[index + 1].text):
+            index += 1
+            mark(call, source, lines[index].text)
+    end = index + 1
     while (index := index + 1) < len(lines) and index - end < _LOOK_AHEAD:
         text = lines[index].text
         if not text:
@@ -129,6 +142,11 @@ def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tupl
             continue  # foreign text belongs to the trace only if more of the trace follows
         end = index + 1
     return end, None
+
+
+@lru_cache(maxsize=4096)
+def _is_plain_source(text: str, margin: int) -> bool:
+    return indent(text) > margin and bool(re.match(r"\s+[a-z_][^:│└]*$", text)) and not _place(text)
 
 
 def _is_labelled_type(text: str) -> bool:

@@ -9,9 +9,6 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at, link
 from tracewhy.parse.lines import Line, claim, indent, text_at
 
-THREAD_SIGNS = ("Thread ", "most recent call first", " in ", "(idle)", "(active")
-WARNING_SIGNS = ("Warning: ",)
-
 _FATAL = re.compile(r"(?:Fatal Python error|Windows fatal exception): (.+)|(Timeout \(\d[\d:.]*\))!")
 _THREAD = re.compile(r"\s*((?:Current thread|Thread|Stack)\b.*?) ?\(most recent call first\):$")
 _SPY_THREAD = re.compile(r"\s*(Thread (?:0x)?[\dA-Fa-f]+(?: \((?:idle|active|active\+gil|gil)\))?(?:: \".*\")?)$")

@@ -35,10 +35,8 @@ _LOOK_AHEAD = 10
 
 def _frame(line: Line) -> Call | None:
     text = line.text
-    if (
-        not (" in " in text or "File " in text or "Cell " in text or "In [" in text)
-        or _CONTEXT.match(text)
-        and "/" not in text[:6]
+    if not (" in " in text or "File " in text or "Cell " in text or "In [" in text) or (
+        _CONTEXT.match(text) and "/" not in text[:6]
     ):
         return None
     if "](" in text:

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim, text_at
 
-SIGNS = ("(Pdb", "ipdb>", ")<module>()", "()\n->")
-
 _PROMPT = re.compile(r"\s*(?:\(+Pdb\+*\)+|ipdb>) ?(.*)")
 _FRAME = re.compile(r"\s*(> )?(\S.*?)\((\d+)\)([\w<>.]+)\(\)(?:->(.*))?$")
 _SOURCE = re.compile(r"\s*(?:-> (?!\d)|-+> *\d+ )(.*)")
@@ -117,22 +115,3 @@ def _record(command: str, answer: list[str], values: dict[str, str]) -> None:
         values[expression.strip()] = " ".join(answer) if command.startswith("pp ") else answer[0]
     elif command and not _COMMANDS.match(command) and not _FRAME.match(answer[0]):
         values[command] = answer[0]
-
-
-def merge_sessions(traces: list[Trace]) -> list[Trace]:
-    """A post-mortem session is about the traceback before it, so its values go to that traceback's frames."""
-    merged: list[Trace] = []
-    for trace in traces:
-        earlier = merged[-1].reported.calls if merged and trace.is_session else []
-        frames = {(_name(call.file), call.line): call for call in reversed(earlier)}
-        stopped = trace.reported.calls
-        for call in stopped if frames else ():
-            if same := frames.get((_name(call.file), call.line)):
-                same.values.update(call.values)
-        if not frames or any((_name(call.file), call.line) not in frames for call in stopped):
-            merged.append(trace)
-    return merged
-
-
-def _name(file: str | None) -> str:
-    return re.split(r"[/\\]", file or "")[-1].lower()
