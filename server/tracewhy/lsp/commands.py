@@ -1,0 +1,104 @@
+"""What `workspace/executeCommand` can run. Each command takes at most one argument."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from lsprotocol import types
+
+from tracewhy.lsp import words
+from tracewhy.lsp.documents import uri_of
+from tracewhy.lsp.explain import explain
+from tracewhy.lsp.explanation import Explanation, placed_frames
+from tracewhy.lsp.question import question
+from tracewhy.lsp.server import Server
+from tracewhy.model import TracewhyError
+from tracewhy.render import json_report, markdown
+
+
+async def explain_and_show(server: Server, argument: object) -> dict[str, Any]:
+    explanation = await explain(server, question(server, argument))
+    report = explanation.report
+    # The extension has its own message, with a button, for a text that says nothing at all.
+    if (doubt := words.doubt(report)) and (explanation is server.shown or not server.has_view):
+        server.tell(doubt)
+    if report.suspects:
+        _visit(server, explanation, 1)
+    elif places := [location for failure in report.failures for _, location in placed_frames(failure)]:
+        mark = explanation.mark_line(places[0])
+        _open(server, mark.uri, mark.range.start)
+    return await server.read(json_report.to_dict, report)
+
+
+async def clear(server: Server, key: object) -> None:
+    if key is None:
+        server.stop_explaining()
+    server.remove(lambda explanation: key in (None, explanation.key))
+
+
+async def next_suspect(server: Server, _: object) -> None:
+    explanation = _with_suspects(server)
+    _visit(server, explanation, explanation.visited % len(explanation.report.suspects) + 1)
+
+
+async def previous_suspect(server: Server, _: object) -> None:
+    explanation = _with_suspects(server)
+    _visit(
+        server, explanation, explanation.visited - 1 if explanation.visited > 1 else len(explanation.report.suspects)
+    )
+
+
+async def report(server: Server, _: object) -> str:
+    return await server.read(markdown.render, _shown(server).report)
+
+
+async def show_report(server: Server, _: object) -> None:
+    file = server.scratch_folder() / f"report-{_shown(server).id}.md"
+    file.write_text(await report(server, None), encoding="utf-8", errors="replace")
+    _open(server, uri_of(file), None)
+
+
+async def context(server: Server, _: object) -> str:
+    from tracewhy.render import context as context_pack
+
+    explanation = _shown(server)
+    return await server.read(context_pack.render, explanation.report, explanation.workspace)
+
+
+COMMANDS: dict[str, Callable[[Server, object], Awaitable[object]]] = {
+    "tracewhy.explain": explain_and_show,
+    "tracewhy.clear": clear,
+    "tracewhy.nextSuspect": next_suspect,
+    "tracewhy.previousSuspect": previous_suspect,
+    "tracewhy.showReport": show_report,
+    "tracewhy.report": report,
+    "tracewhy.context": context,
+}
+
+
+def _shown(server: Server) -> Explanation:
+    if not server.shown:
+        raise TracewhyError("No failure is shown. Explain one first.")
+    return server.shown
+
+
+def _with_suspects(server: Server) -> Explanation:
+    explanation = _shown(server)
+    if not explanation.report.suspects:
+        raise TracewhyError("Ranking has not finished." if explanation.ranking else "This failure has no suspects.")
+    return explanation
+
+
+def _visit(server: Server, explanation: Explanation, rank: int) -> None:
+    explanation.visited = rank
+    mark = explanation.suspects()[rank - 1].mark
+    _open(server, mark.uri, mark.range.start)
+
+
+def _open(server: Server, uri: str, cursor: types.Position | None) -> None:
+    if server.supports("window.show_document.support"):
+        selection = types.Range(cursor, cursor) if cursor else None
+        server.window_show_document(types.ShowDocumentParams(uri, take_focus=True, selection=selection))
+    else:
+        server.tell(f"Open {uri}" + (f" at line {cursor.line + 1}" if cursor else ""))

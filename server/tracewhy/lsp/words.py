@@ -1,0 +1,43 @@
+"""Short plain text for an editor's widgets. Whatever came from a trace stays text in them."""
+
+from __future__ import annotations
+
+import re
+
+from tracewhy.model import Error, Frame, Report
+from tracewhy.render import answer
+from tracewhy.render.text import one_line
+
+# VS Code draws `$(name)` as an icon, and makes `[text](target)` a link even in a plain notification.
+_WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
+
+
+def plain(text: str, limit: int = 300) -> str:
+    line = one_line(text[:limit])
+    return line if len(text) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def inert(text: str, limit: int = 300) -> str:
+    """For lenses, the status bar and notifications, which have a markup of their own and no way to escape it."""
+    return _WIDGET_MARKUP.sub("\u200b", plain(text, limit))
+
+
+def headline(error: Error, limit: int = 120) -> str:
+    message = error.message.strip().partition("\n")[0]
+    return plain(": ".join(filter(None, (error.type, message))) or "Stack trace", limit)
+
+
+def title(report: Report, limit: int = 120) -> str:
+    if report.failures:
+        return headline(report.failures[0].errors[0], limit)
+    return plain(report.prose.strip().partition("\n")[0], limit)
+
+
+def doubt(report: Report) -> str | None:
+    """Why there is no answer, unless there is one."""
+    found = answer.no_answer(report)
+    return ": ".join(filter(None, found)).replace("`", "") if found else None
+
+
+def function_of(frame: Frame) -> str:
+    return plain(frame.definition.qualified_name if frame.definition else frame.printed.function or "(anonymous)", 80)

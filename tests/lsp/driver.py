@@ -1,0 +1,146 @@
+"""A real server process behind pytest-lsp, and the project that most tests explain."""
+
+import asyncio
+import subprocess
+import sys
+
+from lsprotocol import types
+from pygls.uris import from_fs_path
+from pytest_lsp import client_capabilities, make_test_lsp_client
+
+SHOP = """
+    --- orders.py
+    def load_items(rows):
+        items = []
+        for name, price in rows:
+            items.append({"icon": "🛒", "name": name, "Price": price})
+        return items
+    --- billing.py
+    def calculate_total(items):
+        total = 0
+        for item in items:
+            total += len("🧾") * item["price"]
+        return total
+    --- main.py
+    from billing import calculate_total
+    from orders import load_items
+
+
+    def main():
+        items = load_items([("ink", 6)])
+        print(calculate_total(items))
+
+
+    main()
+"""
+
+# The real server, except that ranking cannot be interrupted while the file named by its argument exists.
+GATED_SERVER = """
+import os, sys, time
+from tracewhy import lsp, pipeline
+
+def rank(*args, real=pipeline.rank, **options):
+    while os.path.exists(sys.argv[1]):
+        time.sleep(0.01)
+    return real(*args, **options)
+
+pipeline.rank = rank
+lsp.serve()
+"""
+
+
+def crash(root, script="main.py"):
+    """What the program really prints, as if it had run in a container."""
+    done = subprocess.run([sys.executable, "-B", str(root / script)], capture_output=True, encoding="utf-8")
+    assert done.returncode
+    return done.stderr.replace(str(root), "/srv/app")
+
+
+def uri(path):
+    return from_fs_path(str(path))
+
+
+def text_at(text, span):
+    """The text of a one-line range, counted in UTF-16 units as an editor would."""
+    units = text.split("\n")[span.start.line].encode("utf-16-le")
+    return units[2 * span.start.character : 2 * span.end.character].decode("utf-16-le")
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not (found := condition()):
+            await asyncio.sleep(0.01)
+    return found
+
+
+class Editor:
+    def __init__(self):
+        self.client = make_test_lsp_client()
+        # lsprotocol takes any code action that has a command for a bare command.
+        converter = self.client.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction, lambda action, _: converter.structure(action, types.CodeAction)
+        )
+        self.registrations = []
+        self.recent = []
+        self.version = 0
+
+    async def start(self, *folders, gate=None, watching=False, options=None):
+        command = ["-c", GATED_SERVER, str(gate)] if gate else ["-m", "tracewhy", "lsp"]
+        capabilities = client_capabilities("visual-studio-code")
+        capabilities.workspace.did_change_watched_files.dynamic_registration = watching
+        self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda asked: self.registrations.append(asked))
+        self.client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: None)
+        self.client.feature("tracewhy/internal/recent")(lambda told: setattr(self, "recent", told.recent))
+        await self.client.start_io(sys.executable, *command)
+        workspace = [types.WorkspaceFolder(uri(folder), folder.name) for folder in folders]
+        params = types.InitializeParams(capabilities, workspace_folders=workspace, initialization_options=options)
+        await self.client.initialize_session(params)
+
+    def request(self, method, params, msg_id=None):
+        """Send now, and answer with a future."""
+        return asyncio.wrap_future(self.client.protocol.send_request(method, params, msg_id=msg_id))
+
+    def explain(self, text, msg_id=None, **more):
+        return self.request("tracewhy/explain", {"text": text, **more}, msg_id)
+
+    async def run(self, command, *arguments):
+        return await self.client.workspace_execute_command_async(types.ExecuteCommandParams(command, arguments))
+
+    def open(self, path, text=None, language="python"):
+        text = path.read_text(encoding="utf-8") if text is None else text
+        item = types.TextDocumentItem(uri(path), language, 0, text)
+        self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        return text
+
+    def change(self, path, text):
+        self.version += 1
+        document = types.VersionedTextDocumentIdentifier(self.version, uri(path))
+        change = types.TextDocumentContentChangeWholeDocument(text)
+        self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    def close(self, path):
+        self.client.text_document_did_close(types.DidCloseTextDocumentParams(types.TextDocumentIdentifier(uri(path))))
+
+    def tell_file_changed(self, path, kind):
+        event = types.FileEvent(uri(path), kind)
+        self.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+
+    def marks(self, path=None):
+        published = self.client.diagnostics
+        return list(published.get(uri(path), ())) if path else [mark for marks in published.values() for mark in marks]
+
+    async def hover(self, path, position):
+        params = types.HoverParams(types.TextDocumentIdentifier(uri(path)), position)
+        found = await self.client.text_document_hover_async(params)
+        return found and found.contents.value
+
+    async def lenses(self, path):
+        params = types.CodeLensParams(types.TextDocumentIdentifier(uri(path)))
+        return list(await self.client.text_document_code_lens_async(params))
+
+    async def actions(self, path, span, only=None):
+        params = types.CodeActionParams(
+            types.TextDocumentIdentifier(uri(path)), span, types.CodeActionContext([], only)
+        )
+        return list(await self.client.text_document_code_action_async(params))

@@ -1,0 +1,214 @@
+import asyncio
+import re
+
+import pytest
+from lsp.driver import crash, text_at, until, uri
+from lsprotocol import types
+from markdown_it import MarkdownIt
+from pygls.exceptions import JsonRpcInvalidParams
+
+import tracewhy
+from tracewhy.render import json_report
+
+Severity = types.DiagnosticSeverity
+
+
+def links_in(markdown):
+    parser = MarkdownIt()
+    parser.validateLink = lambda _: True
+    tokens = [child for token in parser.parse(markdown) for child in (token, *(token.children or ()))]
+    assert not [token for token in tokens if token.type.startswith("html") or token.type == "image"]
+    return [token.attrs["href"] for token in tokens if token.type == "link_open"]
+
+
+async def test_a_trace_becomes_marks_lenses_and_a_hover_until_cleared(editor, shop, git):
+    git(shop, "init")
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Total the cart")
+    await editor.start(shop)
+    trace, billing = crash(shop), shop / "billing.py"
+
+    report = await editor.explain(trace)
+
+    expected = json_report.to_dict(tracewhy.explain(trace, root=shop))["suspects"]
+    assert [(each.file, each.line, each.confidence) for each in report.suspects] == [
+        (each["file"], each["line"], each["confidence"]) for each in expected
+    ]
+    by_rank = sorted(editor.marks(), key=lambda mark: int(mark.message.split()[1]))
+    assert len(by_rank) == len(report.suspects)
+    assert [mark.severity == Severity.Hint for mark in by_rank] == [rank >= 3 for rank in range(len(by_rank))]
+
+    mark = editor.marks(billing)[0]
+    assert text_at(billing.read_text("utf-8"), mark.range) == 'item["price"]'
+    chain = [(each.message, each.location.range.start.line) for each in mark.related_information]
+    assert chain[-3:] == [("KeyError in calculate_total", 3), ("called from main", 6), ("called from <module>", 9)]
+
+    lens = (await editor.lenses(billing))[0]
+    assert re.fullmatch(r"Suspect [12] · <?\d+% · .+", lens.command.title)
+    assert lens.command.command == "tracewhy.showReport"
+
+    async with asyncio.timeout(30):
+        while "Total the cart" not in (hover := await editor.hover(billing, mark.range.start)):
+            await asyncio.sleep(0.02)
+    assert "`calculate_total`" in hover
+    assert uri(shop / "orders.py") + "#L4" in links_in(hover)
+    assert await editor.hover(billing, types.Position(4, 6)) is None
+
+    await editor.run("tracewhy.clear")
+    assert editor.marks() == []
+    assert await editor.lenses(billing) == []
+
+
+async def test_an_editor_with_no_extension_gets_there_by_code_actions(editor, shop, tmp_path):
+    await editor.start(shop)
+    log = tmp_path / "server.log"
+    text = editor.open(log, "starting\n" + crash(shop) * 2, "log")
+
+    links = await editor.client.text_document_document_link_async(
+        types.DocumentLinkParams(types.TextDocumentIdentifier(uri(log)))
+    )
+    assert len(links) == 6
+    assert text_at(text, links[-1].range) == '"/srv/app/billing.py", line 4'
+    assert links[-1].target == uri(shop / "billing.py") + "#L4"
+
+    top = types.Range(types.Position(0, 0), types.Position(0, 0))
+    (action,) = await editor.actions(log, top)
+    report = await editor.run(action.command.command, *action.command.arguments)
+    for command in ("nextSuspect", "previousSuspect", "previousSuspect", "showReport"):
+        await editor.run(f"tracewhy.{command}")
+
+    *visits, opened = editor.client.shown_documents
+    places = [(uri(shop / each["file"]), each["line"]) for each in report["suspects"]]
+    assert [(each.uri, each.selection.start.line + 1) for each in visits] == [places[i] for i in (0, 1, 0, -1)]
+    assert opened.uri.endswith(".md")
+    assert not opened.uri.startswith(uri(shop))
+    assert (await editor.run("tracewhy.report")).startswith("# Bug Localization Report")
+    assert "def load_items" in await editor.run("tracewhy.context")
+
+
+async def test_a_quick_fix_mends_the_program_even_after_the_line_has_moved(editor, shop):
+    await editor.start(shop)
+    report = await editor.explain(crash(shop))
+    file = shop / report.suspects[0].file
+    text = "# a new first line\n" + editor.open(file)
+    editor.change(file, text)
+    line = types.Position(report.suspects[0].line, 0)
+
+    (fix,) = await editor.actions(file, types.Range(line, line), [types.CodeActionKind.QuickFix])
+
+    ((target, (edit,)),) = fix.edit.changes.items()
+    assert target == uri(file)
+    file.write_text(text.replace(text_at(text, edit.range), edit.new_text), "utf-8")
+    with pytest.raises(AssertionError):
+        crash(shop)
+    editor.change(file, file.read_text("utf-8"))
+    assert await editor.actions(file, types.Range(line, line), [types.CodeActionKind.QuickFix]) == []
+
+
+async def test_marks_follow_unsaved_text_and_turn_stale(editor, shop):
+    await editor.start(shop, watching=True)
+    billing = shop / "billing.py"
+    saved = billing.read_text("utf-8")
+    unsaved = editor.open(billing, "# form feed \f and \u2028 end no line\n" + saved)
+    await editor.explain(crash(shop))
+
+    def is_at(line, stale=False):
+        mark = editor.marks(billing)[0]
+        return mark.range.start.line == line and mark.message.startswith("Stale") == stale
+
+    assert is_at(4)
+    editor.change(billing, "\r\n\r\n" + unsaved)
+    await until(lambda: is_at(6))
+    editor.change(billing, unsaved.replace('"price"', '"cost"'))
+    await until(lambda: is_at(4, stale=True))
+    assert "stale" in (await editor.lenses(billing))[0].command.title
+    editor.close(billing)
+    await until(lambda: is_at(3))
+    billing.write_text("\n" * 9 + saved, "utf-8")
+    editor.tell_file_changed(billing, types.FileChangeType.Changed)
+    await until(lambda: is_at(12))
+
+
+async def test_the_trace_picks_its_folder_and_new_files_are_seen(editor, shop, project):
+    other = project("--- main.py\nprint()\n")
+    await editor.start(other, shop, watching=True)
+    await editor.explain(crash(shop))
+    assert editor.marks(shop / "billing.py")
+    assert editor.registrations[0].registrations[0].method == types.WORKSPACE_DID_CHANGE_WATCHED_FILES
+
+    (other / "late.py").write_text("1 / 0\n")
+    editor.tell_file_changed(other / "late.py", types.FileChangeType.Created)
+    await editor.explain(crash(other, "late.py"))
+    assert editor.marks() == editor.marks(other / "late.py") != []
+
+
+async def test_a_lone_file_needs_no_folder(editor, shop):
+    await editor.start()
+    with pytest.raises(JsonRpcInvalidParams, match="Open the project's folder"):
+        await editor.explain(crash(shop))
+    editor.open(shop / "main.py")
+    await editor.explain(crash(shop))
+    assert editor.marks(shop / "billing.py")
+
+
+async def test_a_folder_opened_through_a_link_keeps_its_spelling(editor, shop, tmp_path):
+    link = tmp_path / "link"
+    link.symlink_to(shop)
+    await editor.start(link)
+    await editor.explain(crash(shop))
+    assert editor.marks(link / "billing.py")
+
+
+async def test_text_from_a_trace_stays_text(editor, project, tmp_path):
+    markup = "[run](command:workbench.action.quit) ` <img src=x> ![i](http://localhost/i) $(bug) \x1b[2J"
+    root = project(f"--- main.py\ndef look(table):\n    return table[{markup!r}]\nlook({{{markup.upper()!r}: 1}})\n")
+    (tmp_path / "private.py").write_text("outside_the_project = 1\n")
+    outside = f'Traceback (most recent call last):\n  File "{tmp_path}/private.py", line 1, in <module>\n'
+    await editor.start(root)
+
+    await editor.explain(outside + crash(root).partition("\n")[2])
+
+    marks = editor.marks(root / "main.py")
+    hovers = [await editor.hover(root / "main.py", mark.range.start) for mark in marks]
+    report = await editor.run("tracewhy.report")
+    assert "workbench" in "".join(hovers)
+    assert {link.partition("#")[0] for text in (*hovers, report) for link in links_in(text)} <= {uri(root / "main.py")}
+    titles = "".join(lens.command.title for lens in await editor.lenses(root / "main.py"))
+    assert "](" not in titles
+    assert "$(" not in titles
+    everything = "".join([*hovers, report, titles, *(mark.message for mark in marks)])
+    assert "\x1b" not in everything
+    assert "outside_the_project" not in everything
+
+
+async def test_the_view_holds_recent_failures_from_text_and_from_a_debugger(editor, shop):
+    await editor.start(shop, options={"view": True})
+    await editor.explain(crash(shop), key="run", label="python main.py")
+    frames = [
+        {"name": "get", "file": "/usr/lib/python3.12/site-packages/cache/core.py", "line": 9},
+        {"name": "load_items", "file": str(shop / "orders.py"), "line": 3, "values": [["rows", "None"]]},
+    ]
+    stop = {"type": "TypeError", "message": "'NoneType' object is not iterable", "frames": frames}
+    await editor.request("tracewhy/explain", {"stop": stop})
+    newer, older = editor.recent
+    assert (newer.shown, older.shown, older.title, older.label) == (True, False, "KeyError: 'price'", "python main.py")
+
+    nodes = await editor.request("tracewhy/internal/nodes", {"id": newer.id})
+    stack = next(node for node in nodes if node["kind"] == "stack")
+    assert [node["label"] for node in stack["children"]] == ["1 library frame", "load_items"]
+
+    editor.client.protocol.notify("tracewhy/internal/select", {"id": older.id})
+    await until(lambda: editor.recent[1].shown)
+    assert "KeyError" in editor.marks(shop / "billing.py")[0].message
+    await editor.run("tracewhy.clear", "run")
+    assert [each.id for each in editor.recent] == [newer.id]
+    assert editor.marks() == []
+
+    lone_frame = await editor.request(
+        "tracewhy/internal/scan", {"text": '  File "/app/orders.py", line 3, in load_items'}
+    )
+    assert [(link.file, link.line) for link in lone_frame.frames] == [("orders.py", 3)]
+    lone_error = await editor.request("tracewhy/internal/scan", {"text": "KeyError: 'price'"})
+    assert len(lone_error.errors) == 1
+    chatter = await editor.request("tracewhy/internal/scan", {"text": "3 passed, no errors"})
+    assert (chatter.title, chatter.frames, chatter.errors) == (None, [], [])
