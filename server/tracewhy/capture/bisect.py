@@ -71,7 +71,8 @@ def bisect(
         doubtful, failure = _search(worktree, attempt, target, say)
         commits = tuple(_commit(checkout, commit) for commit in doubtful)
         worktree.switch_to(doubtful[0])
-        return Bisection(commits, _rank(worktree.counterpart(root), failure, since=f"{doubtful[-1]}^"))
+        parent = git(checkout, "rev-parse", "--short=10", f"{doubtful[-1]}^")
+        return Bisection(commits, _rank(worktree.counterpart(root), failure, since=parent))
 
 
 def _search(

@@ -35,8 +35,11 @@ class Call:
 
     @property
     def function(self) -> str:
-        definition = self.frame.definition
-        return definition.qualified_name if definition else self.frame.printed.function or ""
+        definition, printed = self.frame.definition, self.frame.printed.function or ""
+        if definition is None:
+            return printed
+        # A comprehension has a frame of its own, but no definition.
+        return definition.qualified_name + (f".{printed}" if printed.endswith(("comp>", "<genexpr>")) else "")
 
     @property
     def remark(self) -> str:
