@@ -27,10 +27,12 @@ def rank(
 ) -> Report:
     """Add suspects, a verdict and advice to a located report."""
     from tracewhy.localize import localize
+    from tracewhy.resolve.ties import settle_ties
     from tracewhy.workspace.coverage import load
 
     if since:
         workspace.history.resolve(since)
+    report = settle_ties(report, workspace)
     return localize(report, workspace, since, load(workspace, coverage), cancelled)[0]
 
 

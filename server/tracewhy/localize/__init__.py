@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from tracewhy.workspace import Workspace
 from tracewhy.workspace.coverage import Coverage
 
 MAX_RANKED_FAILURES = 5
+DEADLINE_SECONDS = 60  # a last resort: the budgets keep an ordinary ranking far below it
 
 
 def open_inquiries(report: Report, workspace: Workspace, cancelled: Callable[[], bool] = bool) -> dict[int, Inquiry]:
@@ -35,7 +37,10 @@ def localize(
     """The report with suspects and a verdict, and the inquiry that its first suspect came from."""
     inquiries = open_inquiries(report, workspace, cancelled)
     ranked = {}
+    deadline = time.monotonic() + DEADLINE_SECONDS
     for number, inquiry in inquiries.items():
+        if ranked and time.monotonic() > deadline:
+            break
         findings = gather(inquiry, since, coverage)
         ranked[number] = () if is_unrelated(inquiry) else rank_suspects(findings)
     failures = tuple(replace(failure, suspects=ranked.get(n, ())) for n, failure in enumerate(report.failures))
@@ -46,8 +51,10 @@ def localize(
     lead = inquiries[next(leading, next(iter(inquiries)))]
     verdict, summary = conclude(lead, suspects)
     notices = report.notices + (coverage.notices if coverage else ())
-    if len(inquiries) == MAX_RANKED_FAILURES and (left := len(failures) - len(inquiries)):
-        notices += (f"Only the {MAX_RANKED_FAILURES} most frequent failures were ranked; {left} more were not.",)
-    return replace(
-        report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices
-    ), lead
+    is_late = len(ranked) < len(inquiries)
+    if (is_late or len(ranked) == MAX_RANKED_FAILURES) and len(failures) > len(ranked):
+        notices += (f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.",)
+    if workspace.jedi_failed:
+        notices += ("jedi did not answer, so methods that share a name were not told apart.",)
+    report = replace(report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices)
+    return replace(report, incomplete=report.incomplete or is_late or workspace.jedi_failed), lead

@@ -23,7 +23,6 @@ class Semantics:
         self._child: subprocess.Popen[bytes] | None = None
         self._asked = 0
         self._lock = threading.Lock()
-        self.unanswered = 0
 
     def goto(self, path: str, text: str, line: int, column: int) -> list[tuple[str, int]] | None:
         """The project files and lines that define a name; None when the child died or missed its deadline."""
@@ -32,7 +31,6 @@ class Semantics:
             try:
                 return [(file, at) for file, at in json.loads(self._ask(json.dumps(question).encode()))]
             except (OSError, ValueError):
-                self.unanswered += 1
                 self.close()
                 return None
 

@@ -44,6 +44,7 @@ class Workspace:
         self.store = store
         self.settings = settings
         self.unsaved = frozenset(path for path in buffers if path in files)
+        self.jedi_failed = False  # it is then not asked again, and answers are less sure
         self._disk = disk
         self._semantics = semantics
         self._progress = progress
@@ -91,20 +92,22 @@ class Workspace:
     def goto(self, path: str, line: int, column: int) -> list[Definition]:
         """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
         semantics, source = self._semantics, self.source(path)
-        if semantics is None or source is None:
+        if semantics is None or source is None or self.jedi_failed:
             return []
 
         def ask() -> list[tuple[str, int, str]] | None:
             places = semantics.goto(path, source.text, line, column)
             if places is None:
+                self.jedi_failed = True
                 return None
             return [(file, at, target.digest) for file, at in places if (target := self.source(file))]
 
         key = f"goto {path} {source.digest} {line} {column}"
         places = self.store.remembered(key, ask) or []
         if any(not (target := self.source(file)) or target.digest != digest for file, _, digest in places):
-            places = ask() or []
-            self.store.put(key, places)
+            fresh = ask()
+            self.store.put(key, fresh)
+            places = fresh or []
         return [self.outline(file).at(at) for file, at, _ in places]
 
     @cached_property
