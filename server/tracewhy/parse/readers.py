@@ -37,7 +37,12 @@ _TEXTS: Readers = {
     "runners.unittest:read": ("-" * 20 + "\n",),
     "runners.javascript:read_tap": ("not ok ", "stack: |"),
     "runners.javascript:read": ("● ", "FAIL ", "✖ "),
-    "runtimes.python.dumps:read_threads": ("Thread ", "call first)", re.compile(r'", line \d+ in ')),
+    "runtimes.python.dumps:read_threads": (
+        "Thread ",
+        "call first)",
+        re.compile(r'", line \d+ in '),
+        re.compile(r"\.py:\d+\)\n"),
+    ),
     "runtimes.python.pdb:read": ("(Pdb", "ipdb>", ")<module>()", "()\n->"),
     "runtimes.python:read": ("Traceback", "line ", "-> ", " in ", "│", "ExceptionGroup"),
     "runtimes.python.dumps:read_warnings": ("Warning:",),

@@ -14,7 +14,7 @@ _LITERAL = re.compile(
 )
 _UNITTEST = re.compile(r"(?:\w+ differ: )?(.+?) (?:!=|is not) (.+?)(?: : .*| within \S+ (?:places|delta).*)?$")
 _JUNIT = re.compile(r"expected:? ?[<\[](.*?)[>\]] but (?:was|found):? ?[<\[](.*)[>\]]", re.IGNORECASE)
-_DIFF = re.compile(r"^( *)- Expected.*\n *\+ Received.*\n\n((?:.+\n?)+)", re.MULTILINE)
+_DIFF = re.compile(r"^( *)(?:- Expected.*\n *\+ Received.*|\+ actual - expected)\n *\n((?:.+\n?)+)", re.MULTILINE)
 _CHAI = re.compile(r"expected (.{1,300}?) to (?:be|(?:deeply |strictly |deep )?equal) (.+?)(?: //.*)?$", re.MULTILINE)
 _LABELLED = (
     re.compile(r"^\s*(?:Expected(?: \w+)?|DESIRED|expected): +(.+?),?$", re.MULTILINE),
@@ -48,11 +48,11 @@ def compared(message: str, source: str | None = None) -> Values:
         arguments = (source or "").partition("(")[2].removesuffix(")")
         return _oriented(unittest[1], unittest[2], split_outside_brackets(arguments, ","))
     expected, actual = (pattern.search(message) for pattern in _LABELLED)
-    return (expected[1], actual[1]) if expected and actual else _from_diff(message)
+    return (expected[1], actual[1]) if expected and actual and expected[1] != actual[1] else _from_diff(message)
 
 
 def _from_diff(message: str) -> Values:
-    """Jest's and Vitest's diff, in which unmarked lines belong to both sides; else the words of chai."""
+    """The diff of Jest, Vitest and Node, in which unmarked lines belong to both sides; else the words of chai."""
     if diff := _DIFF.search(message):
         rows = [row[len(diff[1]) :] for row in diff[2].splitlines()]
         expected, actual = (" ".join(row[1:].strip() for row in rows if row[:1] in (sign, " ")) for sign in "-+")

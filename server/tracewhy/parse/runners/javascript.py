@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from textwrap import dedent
 
 from tracewhy.model import FailedTest
@@ -43,16 +44,16 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             continue
         trace = traces[0]
         error = trace.reported
-        said = [each for each in body if each.number <= (error.calls[0].input_line or 0) and not javascript.frame(each)]
+        above = list(takewhile(lambda each: not javascript.frame(each), body))
         if runner == "jest":
-            _read_jest_message(said, error)
-        expected, actual = compared(text)
+            _read_jest_message(above, error)
+        expected, actual = compared(error.message)
         if expected is None:
-            expected, actual = compared(error.message)
+            expected, actual = compared(text)  # Node prints them as properties, after the frames
         is_assertion = expected is not None or error.type in (None, "AssertionError")
         trace.test = FailedTest(runner, title, expected, actual, error.message if is_assertion else "")
         trace.span = (line.number, trace.span[1])
-        claim([line, *(each for each in lines[index + 1 : end] if each.number < trace.span[1])])
+        claim(lines[index : index + 1 + len(above)])
         key = (title, error.message, error.calls[0].raw)
         yield from traces[key in seen :]
         seen.add(key)

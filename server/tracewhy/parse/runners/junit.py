@@ -15,18 +15,17 @@ from tracewhy.parse.runners.comparisons import failed_test
 _TAG = re.compile(r"""<(testcase|failure|error)((?:\s++[\w:.-]++=(?:"[^"<]*+"|'[^'<]*+'))*+)\s*+(/?)>""")
 _ATTRIBUTE = re.compile(r"""([\w:.-]++)=(?:"([^"]*)"|'([^']*)')""")
 _CLOSING = re.compile(r"</(?:failure|error|testcase)>|<testcase\s")
+_OPENINGS = ("<?xml", "<testsuite", "<testcase", "<failure", "<error")
 _CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
 def read(lines: list[Line]) -> Iterator[Trace]:
     text = joined(lines)
     case: dict[str, str] = {}
-    first = None
     position = counted = row = 0
     while tag := _TAG.search(text, position):
         row += text.count("\n", counted, tag.start())
         counted, position = tag.start(), tag.end()
-        first = row if first is None else first
         attributes = {name: html.unescape(double or single) for name, double, single in _ATTRIBUTE.findall(tag[2])}
         if tag[1] == "testcase":
             case = attributes
@@ -45,9 +44,10 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         trace.reported.message = trace.reported.message or clip(attributes.get("message", ""))
         trace.test = failed_test("junit", _name(case, trace), trace)
         yield from traces
-    if first is not None and (case or row > first):
-        end = text.rfind("</testsuite")
-        claim(lines[first : text.count("\n", 0, max(end, position)) + 1])
+    if position:
+        start = min(found for opening in _OPENINGS if (found := text.find(opening)) >= 0)
+        end = max(text.rfind("</testsuite"), position)
+        claim(lines[text.count("\n", 0, start) : text.count("\n", 0, end) + 1])
 
 
 def _content(xml: str) -> str:

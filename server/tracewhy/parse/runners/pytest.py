@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tracewhy.parse.drafts import Raised, Trace, call_at
-from tracewhy.parse.lines import Line, claim
+from tracewhy.parse.lines import Line, claim, text_at
 from tracewhy.parse.runners.comparisons import failed_test
-from tracewhy.parse.runners.pytest_entries import PATH, SAID, describe, read_errors
+from tracewhy.parse.runners.pytest_entries import SAID, describe, read_errors
 from tracewhy.parse.runtimes import python
 from tracewhy.parse.runtimes.python.exceptions import split_exception
 
@@ -19,7 +19,7 @@ _TITLE = re.compile(r"\s*_+ (?!_ )(\S.*?) _+$")
 _BANNER = re.compile(r"\s*(?:=+ (\S.*?) =+|-+ (Captured .*?|generated xml.*?) -+)$")
 _PHASE = re.compile(r"ERROR (?:at \w+ of|collecting) |\[doctest\] ")
 _SUMMARY = re.compile(r"\s*(?:FAILED|ERROR|SUBFAIL\S*) ([^\s:]+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$")
-_ONE_LINE = re.compile(rf"\s*({PATH}):(\d+): (\S.*)")
+_ONE_LINE = re.compile(r"\s*((?:[A-Za-z]:)?[^\s:][^:]*\.py[xi]?|<[^>]+>):(\d+): (\S.*)")
 _CHATTER = re.compile(
     r"\s*(?:platform \w+ -- |rootdir: |plugins: |cachedir: |configfile: |collect(?:ed|ing) |.*\[ *\d+%\]$"
     r"|=+ .* =+$|\d+ (?:failed|passed|errors?)\b.* in [\d.]+s)"
@@ -66,13 +66,19 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             claim([lines[start], *body])  # the run's warnings are not failures of it
         else:
             found = list(_read_entries(body))
-            untitled += found or (_read_one_liners(body) if "= FAILURES =" in heading else [])
+            untitled += found or (
+                _read_one_liners(body) if "= FAILURES =" in heading or (start < 0 and summaries and _ends_with_summary(lines, stop)) else []
+            )
     left = sorted((summary for each in unmatched.values() for summary in each), key=lambda summary: summary.line.number)
     traces += _name_untitled(untitled, left)
     if traces:
         for line in [*(summary.line for summary in summaries), *(line for line in lines if _CHATTER.match(line.text))]:
             line.text = ""
     yield from traces
+
+
+def _ends_with_summary(lines: list[Line], stop: int) -> bool:
+    return "short test summary" in text_at(lines, stop)
 
 
 def _is_heading(text: str) -> bool:

@@ -12,9 +12,9 @@ from tracewhy.parse.lines import Line, indent, text_at
 from tracewhy.parse.runners.comparisons import split_outside_brackets
 from tracewhy.parse.runtimes.python.exceptions import chain_relation, is_carets, mark, split_exception
 
-PATH = r"(?:[A-Za-z]:)?(?:<[^>]+>|[^\s:][^:]*?\.\w+)"
-_SHORT = re.compile(rf"\s*({PATH}):(\d+): in (\S.*)$")
-_LONG = re.compile(rf"\s*({PATH}):(\d+):(?: ([\w.]+))?$")
+_PATH = r"(?:[A-Za-z]:)?(?:<[^>]+>|[^\s:][^:]*?\.\w+)"
+_SHORT = re.compile(rf"\s*({_PATH}):(\d+): in (\S.*)$")
+_LONG = re.compile(rf"\s*({_PATH}):(\d+):(?: ([\w.]+))?$")
 _SYNTAX_PLACE = re.compile(r'\s*File "([^"]+)", line (\d+)$')
 SAID = re.compile(r"\s*E(?: (?! *= )|\t|$)")
 _CURRENT = re.compile(r"\s*>\s")
@@ -55,7 +55,7 @@ def read_errors(lines: list[Line]) -> tuple[list[Raised], int, int]:
             call = call_at(lines[entry], short[1], short[2], short[3])
             index, said = _read_short(lines, index, call)
             kind = None
-        elif (long := _LONG.match(text)) and _is_long_entry(lines[entry : index - 1]):
+        elif (long := _LONG.match(text)) and _is_long_entry(lines, entry, index - 1, long[3]):
             if is_complete:
                 break
             call = call_at(lines[index - 1], long[1], long[2])
@@ -83,8 +83,12 @@ def read_errors(lines: list[Line]) -> tuple[list[Raised], int, int]:
     return errors, max(start, 0), end
 
 
-def _is_long_entry(lines: list[Line]) -> bool:
-    return any(_CURRENT.match(line.text) or SAID.match(line.text) for line in lines[-400:])
+def _is_long_entry(lines: list[Line], start: int, location: int, kind: str | None) -> bool:
+    if (kind or "").endswith("Error") or _SEPARATOR.match(text_at(lines, location + 1)):
+        return ".py:" in lines[location].text or location > start  # even if the source above it was cut off
+    return any(
+        _CURRENT.match(line.text) or SAID.match(line.text) for line in lines[max(start, location - 100) : location]
+    )
 
 
 def _read_short(lines: list[Line], index: int, call: Call) -> tuple[int, list[Line]]:

@@ -97,8 +97,11 @@ def _read_stacks(lines: list[Line], index: int, errors: list[Raised]) -> int:
             errors += members
             error = members[-1]
         elif _SEPARATOR.match(text):
-            if _INNER_WORDS.search(text) and error.parent:
-                error = error.parent
+            if _INNER_WORDS.search(text):
+                if not error.parent:  # the header that named the outer error was cut off
+                    errors.append(Raised())
+                    error.hang_on(errors[-1], Relation.CAUSE)
+                error = error.parent or error
         elif text or index > end:
             break
         index += 1

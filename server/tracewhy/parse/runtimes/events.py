@@ -62,6 +62,7 @@ def _errors(chain: list[dict[str, Any]], line: Line, depth: int) -> list[Raised]
     # structlog lists the reported error first, Sentry last.
     ordered = chain if any("exc_type" in exception for exception in chain) else chain[::-1]
     errors: list[Raised] = []
+    numbered: dict[str, Raised] = {}
     previous: Raised | None = None
     for exception in ordered:
         error = Raised(_text(exception, "exc_type", "type"), _text(exception, "exc_value", "value") or "")
@@ -70,22 +71,24 @@ def _errors(chain: list[dict[str, Any]], line: Line, depth: int) -> list[Raised]
             error.calls.insert(0, _call(syntax, line))
         if isinstance(notes := exception.get("exc_notes"), list):
             error.notes = [_shown(note) for note in notes]
-        if previous:
-            error.hang_on(previous, _relation(exception))
+        mechanism = exception.get("mechanism")
+        mechanism = mechanism if isinstance(mechanism, dict) else {}
+        if parent := numbered.get(str(mechanism.get("parent_id"))) or previous:
+            error.hang_on(parent, _relation(exception, str(mechanism.get("source"))))
+        if "exception_id" in mechanism:
+            numbered[str(mechanism["exception_id"])] = error
         errors.append(error)
         previous = previous if error.relation in (Relation.MEMBER, Relation.THREAD) else error
         members = exception.get("exceptions")
         for member in members if isinstance(members, list) and depth < _DEPTH else ():
-            inner = next(_chains(member, 0), [])
+            inner = [each for each in member if isinstance(each, dict)] if isinstance(member, list) else []
             if found := _errors(inner, line, depth + 1):
                 found[0].hang_on(error, Relation.MEMBER)
                 errors += found
     return errors
 
 
-def _relation(exception: dict[str, Any]) -> Relation:
-    mechanism = exception.get("mechanism")
-    source = str(mechanism.get("source", "")) if isinstance(mechanism, dict) else ""
+def _relation(exception: dict[str, Any], source: str) -> Relation:
     if "crashed" in exception or "current" in exception:
         return Relation.THREAD
     if source.endswith("]"):

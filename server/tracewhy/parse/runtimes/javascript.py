@@ -26,7 +26,7 @@ _HEADER = re.compile(
     r"(?<![\w$./-])((?:[A-Z_$][\w$]*)?(?:Error|Exception|Warning|Rejection)\w*)(?: \[([\w ]+)\])?(?:: ?(.*)|$)"
 )
 _PLAIN_HEADER = re.compile(
-    r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*|error)(?:: ?(.*)|$)"
+    r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*|error)(?: \[\w+\])?(?:: ?(.*)|$)"
 )
 _LABEL = re.compile(r"\b(?:Uncaught )?Exception:\s+(?=\w*Error\b)")  # a shell's word before the error itself
 _CAUSE = re.compile(r"\s*(?:\[?(?:cause|original\w*|parent|inner\w*)\]?|[Cc]aused by): ")
@@ -102,7 +102,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         if error.type is None and not any(call.line for call in error.calls) and len(error.calls) < 2:
             index = following
             continue
-        is_cause = bool(errors and _CAUSE.match(lines[top].text))
+        is_cause = bool(errors) and (bool(_CAUSE.match(lines[top].text)) or _is_introduced(lines, end, top))
         if opened or is_cause:
             error.hang_on(opened[-1] if opened else errors[-1], Relation.CAUSE if is_cause else Relation.MEMBER)
         else:
@@ -115,6 +115,12 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         index = end = following
     if errors:
         yield Trace("javascript", errors, claim(lines[start:end]))
+
+
+def _is_introduced(lines: list[Line], end: int, top: int) -> bool:
+    """Whether a line between two stacks ties them: Jest's `Cause:`, or Node's note on an `error` event."""
+    between = lines[end:top] if top - end < 6 else []
+    return any(line.text.lstrip().startswith(("Cause:", "Emitted 'error' event")) for line in between)
 
 
 def _read_calls(lines: list[Line], index: int, error: Raised) -> int:
@@ -132,7 +138,7 @@ def _read_calls(lines: list[Line], index: int, error: Raised) -> int:
         elif not (_AT.match(text) and index + 1 < len(lines) and frame(lines[index + 1])):
             break
         index = end = index + 1
-        if text.endswith(("{", ",")):
+        if call and text.endswith(("{", ",")):
             break
     return end
 

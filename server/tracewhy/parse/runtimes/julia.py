@@ -15,9 +15,7 @@ _AFTER_PLACE = r":(\d+)(?: \[inlined\])?(?: \(repeats \d+ times\))?$"
 _PLACE = re.compile(rf"[\s│]*@ (?:[A-Z][\w.]* )?(\S.*){_AFTER_PLACE}")
 _OLD_PLACE = re.compile(rf".* at (\S.*){_AFTER_PLACE}")
 _REPEATS = re.compile(r"\(repeats (\d{1,9}) times\)")
-_HEADER = re.compile(
-    r"\s*(ERROR|caused by|\s*nested task error): (?:([A-Z][\w.]*(?:Error|Exception|Mismatch))\b:? ?)?(.*)"
-)
+_HEADER = re.compile(r"\b(ERROR|caused by|nested task error): (?:([A-Z][\w.]*(?:Error|Exception|Mismatch))\b:? ?)?(.*)")
 _LONGEST_MESSAGE = 40
 
 
@@ -31,7 +29,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             index = max(following, index + 1)
             continue
         top = _read_header(lines, index, end, error)
-        if errors and top < index and not lines[top].text.lstrip().startswith("ERROR"):
+        if errors and top < index and "ERROR: " not in lines[top].text:
             error.hang_on(errors[-1], Relation.CAUSE)
         else:
             if errors:
@@ -61,7 +59,7 @@ def _read_rows(lines: list[Line], index: int, error: Raised) -> int:
 
 def _read_header(lines: list[Line], first_row: int, floor: int, error: Raised) -> int:
     for index in range(first_row - 1, max(floor, first_row - _LONGEST_MESSAGE) - 1, -1):
-        if match := _HEADER.match(lines[index].text):
+        if match := _HEADER.search(lines[index].text):
             rest = [line.text for line in lines[index + 1 : first_row] if "Stacktrace:" not in line.text]
             error.type, error.message = match[2], join_message([match[3], *rest])
             return index

@@ -41,10 +41,10 @@ def _read_rows(lines: list[Line], index: int, error: Raised) -> int:
     while index < len(lines):
         text = lines[index].text
         row = _ROW.match(text)
-        if row and row[2] and "(" in text and (not called or row[1] == str(level - 1)):
+        if row and (row[1] == str(level - 1) if called else row[3] or (row[2] and "(" in text)):
             level = int(row[1][:9])
             error.calls.append(call_at(lines[index], row[3], row[4]))
-            called.append(row[2].lstrip("("))
+            called.append((row[2] or "").lstrip("(") or None)
         elif called and text and not row and (indent(text) or _PLACE.search(text)):
             if place := _PLACE.search(text):  # the end of a call that took several lines
                 error.calls[-1] = call_at(lines[index], place[1], place[2])

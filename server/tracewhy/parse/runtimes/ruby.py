@@ -12,6 +12,7 @@ from tracewhy.parse.lines import Line, claim, text_at
 _FRAME = re.compile(
     r"\s*(?:(\d+: )?(from )|# )?((?:[A-Za-z]:)?(?:<internal:[^>]+>|[^\s:][^:]*)):(\d+)(?::in [`'](.+?)')?(?:: (.*))?$"
 )
+_HEAD = re.compile(r"(?<!\S)[^\s:]+:\d+:in [`'][^']+': .*")
 _TYPED = re.compile(r"(.*) \(([A-Z][\w:]*)\)$")
 _LOGGED = re.compile(r"(?:^|\s)([A-Z][\w:]*(?:Error|Exception|Found|Invalid|Missing)\w*)(?: \((.*?)\)?:?|:(?: (.*))?)$")
 _ELIDED = re.compile(r"\s*\.\.\. (\d{1,9}) levels")
@@ -45,6 +46,8 @@ def read(lines: list[Line]) -> Iterator[Trace]:
 
 def _match(text: str) -> re.Match[str] | None:
     match = _FRAME.match(text)
+    if not match and (head := _HEAD.search(text)):  # behind a logger's words, or a person's
+        match = _FRAME.match(head[0])
     return match if match and (match[5] or match[2]) else None
 
 

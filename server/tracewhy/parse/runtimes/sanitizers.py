@@ -22,7 +22,7 @@ def frame(line: Line) -> tuple[bool, Call] | None:
     """The frame, and whether it is the first of its stack."""
     text = line.text
     if "0x" in text and (match := _VALGRIND.match(text)):
-        return match[1] == "at", call_at(line, match[3], match[4], match[2])
+        return match[1] == "at", call_at(line, match[3], match[4], _name(match[2]))
     if "#" not in text or not (match := _FRAME.match(text)) or not match[3]:
         return None
     rest = _BINARY.sub("", match[3])
@@ -30,8 +30,16 @@ def frame(line: Line) -> tuple[bool, Call] | None:
         return None  # a debugger's frame
     place = _PLACE.match(rest)
     if place and (place[3] or re.search(r"\.\w+$", place[2])):
-        return match[1] == "0", call_at(line, place[2], place[3], place[1].partition("(")[0], place[4])
-    return match[1] == "0", call_at(line, None, None, rest.removesuffix(" <null>").partition("(")[0])
+        return match[1] == "0", call_at(line, place[2], place[3], _name(place[1]), place[4])
+    return match[1] == "0", call_at(line, None, None, _name(rest.removesuffix(" <null>")))
+
+
+def _name(signature: str) -> str:
+    """A C++ signature without its return type, template arguments and parameters."""
+    for _ in range(8):
+        signature = re.sub(r"<[^<>]*>|\(anonymous namespace\)::", "", signature)
+    name = signature.partition("(")[0].strip()
+    return name if "operator" in name else name.rpartition(" ")[2]
 
 
 def read(lines: list[Line]) -> Iterator[Trace]:

@@ -16,9 +16,9 @@ _MOST_WRAPPERS = 16
 _STEPS = (
     clean_characters,
     rejoin_hard_wraps,
+    strip_prefixes,
     open_records,
     expand_escapes,
-    strip_prefixes,
     rejoin_word_wraps,
     split_run_ons,
 )

@@ -11,7 +11,7 @@ _TERMINAL_CODE = re.compile(
     r"\x1b(?:\[[0-?]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78MK])?"
 )
 # Colour codes whose escape character was spelled out or replaced on the way.
-_SPELLED_CODE = re.compile(r"(?:\\(?:x1[bB]|u001[bB]|033|e)|#033|#x1B|\^\[|[␛←\ufffd])\[[\d;]{0,32}[mK]")
+_SPELLED_CODE = re.compile(r"(?:\\{1,4}(?:x1[bB]|u001[bB]|033|e)|#033|#x1B|\^\[|[␛←\ufffd])\[[\d;]{0,32}[mK]")
 _BARE_CODE = re.compile(r"\[\d{1,2}(?:;\d{1,3}){0,8}m")
 _ODD_CHARACTER = re.compile("[\0\r\x07\x08\xa0\u2007\u202f\u200b\u2060\ufeff\u2028\x85“”„‘’]")
 _PLAIN = str.maketrans(

@@ -56,10 +56,11 @@ _CUES = [
         r"example:",
     )
 ]
-_UNPREFIXED = ('File "', "at ", "Traceback (")
+_UNPREFIXED = ('File "', "at ", "Traceback (", '{"')
 _NOT_A_PREFIX = re.compile(
-    r"<failure|<error|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
+    r"<failure|<error|\\n|#01[12]|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
 )
+_OPEN_PATH = re.compile(r"(?<!\S)(?:[A-Za-z]:[\\/]|/)[^:|\]>]*$")
 _TOKEN = re.compile(r"[^\W_]+|\s+|.")
 _TIME = re.compile(r"\d(?:\d*+(?:[-/.:,T]\d++)++|\d{8,}|\d*+m?s\b)")
 _DATED = re.compile(r"[>\s]{0,8}\W?(?:\d{2,4}[-/:]\d\d[-/: ]\d\d|[A-Z][a-z]{2} [ \d]\d \d\d:)")
@@ -92,6 +93,8 @@ def _candidate(text: str, in_group: bool) -> str:
     if not (landmark := _LANDMARK.search(text)):
         return ""
     before = text[: landmark.start()].rstrip()
+    if path := _OPEN_PATH.search(before):  # a path with spaces, whose last word the landmark took for all of it
+        before = re.sub(r"(?:^|\s)(?:from|>)$", "", before[: path.start()].rstrip())
     if landmark[0].startswith("> File") and not before:
         return ">"
     if in_group and landmark[0].startswith("Traceback"):

@@ -77,14 +77,16 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
 
 def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tuple[Any, int] | None, int]:
     """The record that opens at `start` and where it ends, and the offset before which none need be tried again."""
-    line = text[start:line_end].strip()
+    start += len(text[start:line_end]) - len(text[start:line_end].lstrip())
+    line = text[start:line_end].rstrip()
     stands_alone = not text[line_start:start].strip()
     try:
         if line in ("{", "[", "[{") or (stands_alone and line.endswith(("{", "[", ",")) and not line.endswith("},")):
-            record, end = _DECODER.scan_once(text, text.index(line[0], start))  # type: ignore[attr-defined]
+            record, end = _DECODER.scan_once(text, start)  # type: ignore[attr-defined]
         else:
-            (record, length), end = _DECODER.raw_decode(line), line_end
-            if line.startswith(("#012", "#015", "\\n"), length):
+            record, length = _DECODER.raw_decode(line)
+            end = start + length
+            if "#012" in line[length:] or "\\n" in line[length:]:
                 return None, line_end  # several lines escaped into one
     except (ValueError, StopIteration, RecursionError):
         # A failure costs as much as the text before it, so skipping ahead keeps many of them cheap.

@@ -81,7 +81,9 @@ def rejoin_hard_wraps(lines: list[Line], text: str) -> list[Line] | None:
             at_width = [index for index, line in enumerate(lines[:-1]) if len(line.text) == width]
             sample = [index for index in at_width[:_SAMPLE] if _may_continue(lines, index)]
             cuts = sum(_completes_something(lines, index, width) for index in sample)
-            if cuts >= (1 if width == longest else 2) or (width == longest and _is_solid(lines, sample)):
+            if cuts >= (1 if width == longest or width in _TERMINAL_WIDTHS else 2) or (
+                width == longest and _is_solid(lines, sample)
+            ):
                 return _joined_after(lines, [index for index in at_width if _may_continue(lines, index)])
     return None
 
@@ -106,6 +108,8 @@ def _may_continue(lines: list[Line], index: int) -> bool:
     if _CARETS.match(following) and text.strip(" ~^|") and len(following) > 12:
         return False
     shape = re.sub(r"\d", "0", text[:8])
+    if text.startswith("> ") and following.startswith(">"):
+        return False
     if shape.strip() and shape == re.sub(r"\d", "0", following[:8]) and text.strip(" ~^"):
         return False  # both lines carry the prefix, so any wrap lies inside it
     return not (_WHOLE_FRAME.search(text) and re.match(r"\s\s|\t|[\w.*()/]+\(.*\)$", following))
@@ -132,7 +136,7 @@ def _completes_something(lines: list[Line], index: int, width: int) -> bool:
         following += text_at(lines, index + 2)
     if _WHOLE_FRAME.search(following) and (_WHOLE_FRAME.search(text) or not _OPEN_PATH.search(text)):
         return False
-    if _WHOLE_FRAME.search(text) and not re.fullmatch(r"[a-z_\d>:]+", following):
+    if _WHOLE_FRAME.search(text) and not re.fullmatch(r"(?!(?:pass|raise|yield|return|\w+:)$)[a-z_\d>:]+", following):
         return False
     # A break between words is a word wrap, which dropped a space.
     if re.search(r'(?:",|\d,| in| line|File| at)$', text) and following[0] != " ":

@@ -29,6 +29,7 @@ class _Level:
 
 
 def read(lines: list[Line]) -> Iterator[Trace]:
+    rich.redraw_members(lines)
     margins = _strip_margins(lines)
     errors: list[Raised] = []
     levels = [_Level()]
@@ -49,6 +50,8 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         if relation := chain_relation(text):
             if level.last and index - end < _LONGEST_MESSAGE:
                 level.relation, end = relation, index + 1
+                if not level.last.type and (quoted := re.search(r"above exception \((.*)\)", text)):
+                    level.last.message = quoted[1]  # Django's page prints no line for a cause
             index += 1
             continue
         found = _stack(lines, index)

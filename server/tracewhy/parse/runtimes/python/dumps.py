@@ -24,9 +24,16 @@ def read_threads(lines: list[Line]) -> Iterator[Trace]:
     while index < len(lines):
         text = lines[index].text
         heading = (_THREAD.match(text) or _SPY_THREAD.match(text)) if "hread" in text or "Stack" in text else None
-        calls, following = _calls(lines, index + bool(heading), is_spy=bool(heading and heading.re is _SPY_THREAD))
+        calls, following = _calls(
+            lines, index + bool(heading), is_spy=heading.re is _SPY_THREAD if heading else ".py:" in text
+        )
         # Without a heading, only the missing comma tells these frames from a traceback's, which echoes source.
-        if not calls or (not heading and len(calls) < 2 and not text_at(lines, following + 1).endswith("first):")):
+        if not calls or (
+            not heading
+            and len(calls) < 2
+            and not text_at(lines, following + 1).endswith("first):")
+            and not _SPY_THREAD.match(text_at(lines, following))
+        ):
             index += 1
             continue
         if threads and index - end > 2:
@@ -50,7 +57,7 @@ def _calls(lines: list[Line], index: int, *, is_spy: bool) -> tuple[list[Call], 
         elif is_spy and (match := _SPY_OTHER.match(text)):
             if calls and match[1]:
                 calls[-1].values[match[1]] = match[2]
-        else:
+        elif text.strip() != "Garbage-collecting":
             break
         index += 1
     return calls, index

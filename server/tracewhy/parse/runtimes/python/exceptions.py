@@ -27,9 +27,11 @@ _CARETS = re.compile(r"\s*[~^]*\^[~^]*$|\s*~{3,}$")
 
 
 def chain_relation(text: str) -> Relation | None:
-    if "above exception was the direct cause" in text:
+    if "above exception" not in text:
+        return None
+    if "was the direct cause" in text:
         return Relation.CAUSE
-    return Relation.CONTEXT if "handling of the above exception" in text else None
+    return Relation.CONTEXT if "handling of the above" in text else None
 
 
 def split_exception(text: str) -> tuple[str, str] | None:

@@ -64,7 +64,7 @@ def _session(lines: list[Line], index: int) -> tuple[list[Call], int]:
         text = lines[index].text
         if prompt := _PROMPT.match(text):
             command, follows_frame = prompt[1].strip() or command, False
-            answer = _answer(lines, index + 1)
+            answer = _answer(lines, index + 1) if prompt[1] else []
             _record(command, answer, selected)
             end = (
                 index

@@ -15,7 +15,28 @@ _CURRENT = re.compile(r"\s*[❱>] +\d+ (.*)")
 _CONTEXT = re.compile(r"\s+\d+(?: |$)|\s*[╭╰┌└]")
 _VALUE = re.compile(r"\s*│ +([^\W\d]\w*) = (.*?)\s*│$")
 _HIDDEN = re.compile(r"\s*\.\.\. (\d{1,9}) frames hidden")
+_MEMBER = re.compile(r"╭─+ Sub-exception #(\d+) ")
 _NOTE = "[NOTE] "
+
+
+def redraw_members(lines: list[Line]) -> None:
+    """Redraw the nested boxes of an exception group with CPython's rules and margins."""
+    depth = 0
+    for line in lines:
+        if not depth and "Sub-exception #" not in line.text:
+            continue
+        text = line.text.strip()
+        inside = 0
+        while inside < depth and text.startswith("│"):
+            text, inside = text[2:].removesuffix("│").rstrip(), inside + 1
+        margin = "  " * (inside + 1)
+        if member := _MEMBER.match(text):
+            opening = f"{margin}+-+" if member[1] == "1" else f"{margin}  +"
+            line.text, depth = f"{opening}{'-' * 16} {member[1]} {'-' * 16}", inside + 1
+        elif inside < depth:
+            line.text, depth = "" if text.startswith("╰") else line.text, inside
+        else:
+            line.text = f"{margin}| {text}"
 
 
 def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
