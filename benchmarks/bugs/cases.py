@@ -12,10 +12,13 @@ from typing import Any
 
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.disk import MAX_SOURCE_BYTES, Disk
+from tracewhy.workspace.file import File
 from tracewhy.workspace.files import select_files
 from tracewhy.workspace.git import Git
 from tracewhy.workspace.history import History
+from tracewhy.workspace.recent import Recent
 from tracewhy.workspace.settings import Settings
+from tracewhy.workspace.snapshot import RECENT_BYTES
 from tracewhy.workspace.store import Store, cache_file
 
 # Each set's file, and the field of it that is explained.
@@ -102,17 +105,20 @@ class Repository:
         self._reader = reader
         self._store = store
         self._git = Git(root)
+        self._recent: Recent[File] = Recent(RECENT_BYTES)
 
     def workspace(self, case: Case) -> Workspace:
         commit = case.record["commit"]
-        (self._root / ".git/HEAD").write_text(f"{commit}\n")
+        # In one step: the reader may still be starting, and git takes an empty HEAD for no repository.
+        (self._root / ".git/NEXT").write_text(f"{commit}\n")
+        (self._root / ".git/NEXT").replace(self._root / ".git/HEAD")
         blobs = self._blobs(commit)
         if overlay := case.record.get("overlay"):
             blobs |= self._blobs(case.record["fix"], *overlay)
         disk = _CommittedTree(self._root, blobs, self._reader)
         (self._root / ".git-blame-ignore-revs").write_bytes(disk.read(".git-blame-ignore-revs") or b"")
         files = select_files(blobs, (), ())
-        workspace = Workspace(disk, files, self._git, self._store, settings=Settings(), buffers={})
+        workspace = Workspace(disk, files, self._git, self._store, settings=Settings(), buffers={}, recent=self._recent)
         workspace.history = _CleanHistory(workspace)
         return workspace
 

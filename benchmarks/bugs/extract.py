@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import time
 from collections import defaultdict
@@ -66,6 +67,7 @@ def load_examples(work: Path) -> list[Example]:
 
 
 def _extract_repository(cases: list[Case], clones: Path, work: Path) -> None:
+    gc.set_threshold(200_000)
     by_set: dict[str, list[Example]] = defaultdict(list)
     with open_repository(cases[0].repo, clones, work) as repository:
         for case in cases:

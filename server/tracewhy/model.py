@@ -92,6 +92,10 @@ class Definition:
     last_line: int
     bases: tuple[str, ...] = ()  # of a class, as written
 
+    def __hash__(self) -> int:
+        # Definitions key every table of the ranking, and these two fields are nearly always enough.
+        return hash(self.qualified_name) ^ self.line
+
     @property
     def name(self) -> str:
         return self.qualified_name.rpartition(".")[2]

@@ -64,7 +64,7 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
         files.update(dict.fromkeys(sorted(scores, key=lambda path: (-scores[path], path))[: _FILES_A_FIELD[field]]))
     pool = dict.fromkeys([*board.clues, *(d for path in files for d in _units(workspace, path))])
     inquiry.stop_if_cancelled()
-    words = {definition: split_words(own_text(workspace, definition)) for definition in pool}
+    words = {definition: split_words(workspace.file(definition.file).own_text(definition)) for definition in pool}
     wanted = {term for query in queries.values() for term in query}
     relevant = {word: found for word in set().union(*words.values()) if (found := wanted.intersection(terms_of(word)))}
     counts = {definition: _term_counts(its_words, relevant) for definition, its_words in words.items()}
@@ -103,19 +103,6 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
     for field in fields.keys() & {"message", "prose", "test"}:
         _match_phrases(inquiry, field, fields[field], {definition: words[definition] for definition in chosen})
     return queries
-
-
-def own_text(workspace: Workspace, definition: Definition) -> str:
-    """A function's whole text; for a class or a module, only what stands before its first member."""
-    source = workspace.source(definition.file)
-    if source is None:
-        return ""
-    last = definition.last_line
-    if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
-        owner = definition.qualified_name if definition.kind is DefinitionKind.CLASS else ""
-        members = workspace.outline(definition.file).children(owner)
-        last = min((m.first_line - 1 for m in members if m.first_line > definition.first_line), default=last)
-    return source.between(definition.first_line, min(last, definition.first_line + 600))
 
 
 def _units(workspace: Workspace, path: str) -> Iterable[Definition]:

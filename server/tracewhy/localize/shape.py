@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from tracewhy.localize.clues import Clue
 from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.lexical import own_text
 from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.workspace.languages import is_peripheral, is_test
@@ -30,7 +29,7 @@ def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
     yield Clue(f"shape.{'function' if definition.is_callable else definition.kind.value}")
     if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
         return
-    text = _DOCSTRING.sub("", own_text(inquiry.workspace, definition))
+    text = _DOCSTRING.sub("", inquiry.workspace.file(definition.file).own_text(definition))
     lines = text.count("\n") + 1
     if not definition.is_callable:
         yield Clue("shape.table_size", math.log(lines) / 4)

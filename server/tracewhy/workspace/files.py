@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from tracewhy.workspace.disk import Disk
 from tracewhy.workspace.frameworks import GeneratedFolders
 from tracewhy.workspace.git import Git
+from tracewhy.workspace.languages import product_sources
 from tracewhy.workspace.root import MANIFESTS
 from tracewhy.workspace.source import decode_source
 
@@ -54,6 +55,10 @@ class FileList:
     def excluded(self, path: str) -> bool:
         """The file is there and not ignored, but was left out as build output or by the settings."""
         return path in self._left_out
+
+    @cached_property
+    def product_sources(self) -> list[str]:
+        return product_sources(self._sorted)
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:

@@ -12,7 +12,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from tracewhy.workspace.languages import is_test, language_of
 from tracewhy.workspace.source import Source
 from tracewhy.workspace.store import Store
 from tracewhy.workspace.words import identifiers, terms
@@ -27,10 +26,6 @@ _OTHER_DEFINITION = re.compile(
     r"|\b(\w+) ?(?:\([^(){};]{0,300}\)(?:\s*(?:throws|:)[^{};()]{0,120})?\s*\{|[:=] *(?:async )?function\b)"
 )
 _ATTRIBUTE_WRITE = re.compile(r"\.(\w+)(?::[^=\n]{1,80})? *[-+|]?=(?!=)")
-
-
-def is_indexed(path: str) -> bool:
-    return language_of(path) is not None and not is_test(path)
 
 
 class Index:

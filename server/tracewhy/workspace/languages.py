@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Language:
     name: str
     extensions: tuple[str, ...]
@@ -60,10 +62,23 @@ def language_of(path: str, first_line: str = "") -> Language | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
+@lru_cache(maxsize=4096)
 def is_peripheral(path: str) -> bool:
     """Documentation, examples and vendored code: the project's, but seldom where its bugs are fixed."""
     return _PERIPHERAL.search(path) is not None
+
+
+def product_sources(paths: Iterable[str]) -> list[str]:
+    """The source files that are not tests. A folder is judged once, which matters when there are 70,000 files."""
+    is_test_folder = cache(lambda folder: is_test(folder + "/"))
+    parts = (path.rpartition("/") for path in paths if path.rpartition(".")[2] in _BY_EXTENSION)
+    return [
+        folder + slash + name
+        for folder, slash, name in parts
+        if not is_test_folder(folder) and not (("test" in name or "spec" in name) and is_test(name))
+    ]

@@ -10,11 +10,13 @@ from typing import Self
 
 from tracewhy.model import TracewhyError
 from tracewhy.workspace.disk import Disk
+from tracewhy.workspace.file import File
 from tracewhy.workspace.files import FileList, list_files
 from tracewhy.workspace.git import Git
+from tracewhy.workspace.recent import Recent
 from tracewhy.workspace.semantics import Semantics
 from tracewhy.workspace.settings import Settings, load_settings
-from tracewhy.workspace.snapshot import Workspace
+from tracewhy.workspace.snapshot import RECENT_BYTES, Workspace
 from tracewhy.workspace.store import Store, cache_file
 
 # Not every editor reports new files, so a listing is not trusted for longer than this.
@@ -36,6 +38,7 @@ class Project:
         self._disk = Disk(self.root)
         self._store = Store(cache_file(self.root) if cache else None)
         self._semantics = Semantics(self.root, search_paths)
+        self._recent: Recent[File] = Recent(RECENT_BYTES)
         self._progress = progress
         self._lock = threading.Lock()
         self._listing: tuple[float, Settings, FileList] | None = None
@@ -57,6 +60,7 @@ class Project:
             settings=listing[1],
             buffers=buffers or {},
             semantics=self._semantics,
+            recent=self._recent,
             progress=self._progress,
         )
 

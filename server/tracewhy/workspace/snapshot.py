@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 
 from tracewhy.model import Definition
 from tracewhy.workspace.disk import Disk
+from tracewhy.workspace.file import File
 from tracewhy.workspace.files import FileList
 from tracewhy.workspace.git import Git
 from tracewhy.workspace.languages import Language, language_of
+from tracewhy.workspace.recent import Recent
 from tracewhy.workspace.semantics import Semantics
 from tracewhy.workspace.settings import Settings
 from tracewhy.workspace.source import Source, decode_source
 from tracewhy.workspace.store import Store
-from tracewhy.workspace.syntax.outline import Outline, OutlineData
+from tracewhy.workspace.syntax.outline import Outline
 
 if TYPE_CHECKING:
     from tracewhy.workspace.history import History
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from tracewhy.workspace.syntax.code import Body
 
 MAX_GENERATED_BYTES = 32 * 1024 * 1024
+RECENT_BYTES = 5_000_000  # of source; what is read from it takes about twenty times as much
 
 
 class Workspace:
@@ -36,6 +39,7 @@ class Workspace:
         settings: Settings,
         buffers: Mapping[str, str],
         semantics: Semantics | None = None,
+        recent: Recent[File] | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self.root = disk.root
@@ -48,46 +52,35 @@ class Workspace:
         self._disk = disk
         self._semantics = semantics
         self._progress = progress
-        self._sources: dict[str, Source | None] = {path: Source(buffers[path]) for path in self.unsaved}
-        self._outlines: dict[str, Outline] = {}
-        self._bodies: dict[Definition, Body] = {}
+        self._buffers = dict(buffers)
+        self._recent = recent or Recent(RECENT_BYTES)
+        self._files: dict[str, File] = {}
+
+    def file(self, path: str) -> File:
+        if (file := self._files.get(path)) is None:
+            source = self._load(path)
+            key, size = (path, source and source.digest), len(source.text) if source else 100
+            file = self._files[path] = self._recent.get(key, size, lambda: File(path, source, self.store))
+        return file
 
     def source(self, path: str) -> Source | None:
         """None unless the path is a project file that holds readable text."""
-        if path not in self._sources:
-            self._sources[path] = self._load(path)
-        return self._sources[path]
+        return self.file(path).source
 
     def read_excluded(self, path: str) -> Source | None:
         """A file under the root that need not be the project's own: build output, a source map."""
         return _as_source(self._disk.read(path, MAX_GENERATED_BYTES))
 
     def language(self, path: str) -> Language | None:
-        if language := language_of(path):
-            return language
-        source = self.source(path)
-        return language_of(path, source.line(1)) if source else None
+        return language_of(path) or self.file(path).language
 
     def outline(self, path: str) -> Outline:
         """The file's definitions and imports; none when it cannot be read."""
-        if path not in self._outlines:
-            source, language = self.source(path), self.language(path)
-            data: OutlineData = ([], [])
-            if source and language:
-                key = f"outline {language.name} {source.digest}"
-                data = self.store.remembered(key, lambda: _read_outline(source, language))
-            self._outlines[path] = Outline(path, len(source.lines) if source else 1, data)
-        return self._outlines[path]
+        return self.file(path).outline
 
     def body(self, definition: Definition) -> Body:
         """What the definition does, statement by statement. Those of nested definitions are their own."""
-        from tracewhy.workspace.syntax.statements import read_body
-
-        if definition not in self._bodies:
-            self._bodies[definition] = read_body(
-                definition, self.source(definition.file), self.language(definition.file)
-            )
-        return self._bodies[definition]
+        return self.file(definition.file).body(definition)
 
     def goto(self, path: str, line: int, column: int) -> list[Definition]:
         """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
@@ -112,13 +105,13 @@ class Workspace:
 
     @cached_property
     def index(self) -> Index:
-        from tracewhy.workspace.index import Index, is_indexed
+        from tracewhy.workspace.index import Index
 
-        digests = self._disk.digests(filter(is_indexed, self.files), self.store)
-        for path in filter(is_indexed, self.unsaved):
-            if source := self._sources[path]:
+        digests = self._disk.digests(self.files.product_sources, self.store)
+        for path in self.unsaved.intersection(digests):
+            if source := self.source(path):
                 digests[path] = source.digest
-        return Index(digests, lambda path: self._sources.get(path) or self._load(path), self.store, self._progress)
+        return Index(digests, self._load, self.store, self._progress)
 
     @cached_property
     def history(self) -> History:
@@ -127,15 +120,11 @@ class Workspace:
         return History(self)
 
     def _load(self, path: str) -> Source | None:
+        if path in self.unsaved:
+            return Source(self._buffers[path])
         return _as_source(self._disk.read(path)) if path in self.files else None
 
 
 def _as_source(data: bytes | None) -> Source | None:
     text = None if data is None else decode_source(data)
     return None if text is None else Source(text)
-
-
-def _read_outline(source: Source, language: Language) -> OutlineData:
-    from tracewhy.workspace.syntax.definitions import read_outline
-
-    return read_outline(source, language)
