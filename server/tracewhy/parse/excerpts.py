@@ -19,6 +19,10 @@ _HINTS = [
         r"\.[a-zA-Z]{1,6}(?::\d+(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )|\(\d+\)|#\d|::)",
         r"(?:#(?:\d+ +0x|0 )|<(?:testcase|/failure))",
         r"-> ",
+        r"\)(?:(?<=:\d\))|(?<=:\d\d\)))",
+        r"\+-[+-]-",
+        r"│",
+        r", [A-Z](?<=\d, .)\w* \(",
     )
 ]
 _CONTEXT = 1_000  # characters kept either side of a hint

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tracewhy.parse.drafts import Trace
 from tracewhy.parse.limits import LINE, clip
-from tracewhy.parse.lines import Line, joined
+from tracewhy.parse.lines import Line, indent, joined
 from tracewhy.parse.unwrap.records import EVENT
 
 # A reader's name, and signs of which one must be in the text for it to run. It is imported only then: compiling the
@@ -50,7 +50,7 @@ _TEXTS: Readers = {
     "runtimes.go:read": (".go:",),
     "runtimes.php:read": (".php", "{main}"),
     "runtimes.sanitizers:read": ("Sanitizer", "runtime error: ", "at 0x", re.compile(r"#\d+ .{0,300}0x")),
-    "runtimes.gdb:read": ("(gdb)", "received signal", "frame #", re.compile(r"#\d+ .{0,300} \(")),
+    "runtimes.gdb:read": ("(gdb)", "received signal", "atchpoint ", "frame #", re.compile(r"#\d+ .{0,300} \(")),
     "runtimes.jvm:read": (
         *(".java", ".kt", ".scala", ".groovy", ".clj", "Unknown Source", "Native Method", "SourceFile", "\tat "),
         re.compile(r", [A-Z](?<=\d, .)"),
@@ -68,15 +68,24 @@ _TEXTS: Readers = {
 
 def read_all(lines: list[Line]) -> list[Trace]:
     """Every trace in the lines, in the order of the input. The lines that they stood on are left blank."""
-    traces = _run(_DOCUMENTS, lines) + read_texts(lines)
-    traces.sort(key=lambda trace: trace.span)
-    return _merge_sessions(traces)
+    # Readers count in positions, since the lines of one escaped record all have the same number in the input.
+    numbers = [line.number for line in lines]
+    for position, line in enumerate(lines):
+        line.number = position
+    traces = _merge_sessions(sorted(_run(_DOCUMENTS, lines) + read_texts(lines), key=lambda trace: trace.span))
+    for trace in traces:
+        trace.span = (numbers[trace.span[0]], max(numbers[position] for position in trace.span))
+        for error in trace.errors:
+            for call in error.calls:
+                call.input_line = numbers[call.input_line]
+    return traces
 
 
 def read_texts(lines: list[Line]) -> list[Trace]:
     for line in lines:
         if len(line.text) > LINE:
-            line.text = clip(line.text)
+            margin = min(indent(line.text), 2 * LINE)  # deep nesting must not push the text out
+            line.text = line.text[:margin] + clip(line.text[margin:])
     return _run(_TEXTS, lines)
 
 
@@ -97,6 +106,8 @@ def _merge_sessions(traces: list[Trace]) -> list[Trace]:
     """A post-mortem session is about the traceback before it, so its values go to that traceback's frames."""
     merged: list[Trace] = []
     for trace in traces:
+        if merged and _is_bare_stop(merged[-1]) and trace.span[0] == merged[-1].span[1] + 1:
+            merged.pop()  # the program ran on from there into this trace
         earlier = merged[-1].reported.calls if merged and trace.is_session else []
         frames = {(_name(call.file), call.line): call for call in reversed(earlier)}
         stopped = trace.reported.calls
@@ -106,6 +117,10 @@ def _merge_sessions(traces: list[Trace]) -> list[Trace]:
         if not frames or any((_name(call.file), call.line) not in frames for call in stopped):
             merged.append(trace)
     return merged
+
+
+def _is_bare_stop(trace: Trace) -> bool:
+    return trace.is_session and [call.values for call in trace.reported.calls] == [{}]
 
 
 def _name(file: str | None) -> str:

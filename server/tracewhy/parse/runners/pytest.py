@@ -67,7 +67,9 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         else:
             found = list(_read_entries(body))
             untitled += found or (
-                _read_one_liners(body) if "= FAILURES =" in heading or (start < 0 and summaries and _ends_with_summary(lines, stop)) else []
+                _read_one_liners(body)
+                if "= FAILURES =" in heading or (start < 0 and summaries and _ends_with_summary(lines, stop))
+                else []
             )
     left = sorted((summary for each in unmatched.values() for summary in each), key=lambda summary: summary.line.number)
     traces += _name_untitled(untitled, left)

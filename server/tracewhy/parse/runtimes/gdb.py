@@ -54,7 +54,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             yield from _finish(session, lines)
             session = None
         if not session and (
-            signal or _PROMPT.match(line.text) or _THREAD.match(line.text) or _frame(line) or "reakpoint " in line.text
+            signal or _PROMPT.match(line.text) or _THREAD.match(line.text) or _frame(line) or "point " in line.text
         ):
             session = _Session(index, index)
         if session and signal:

@@ -9,7 +9,7 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, text_at
 
-_ROW = re.compile(r"\s*#\d+ (?:\{main\}|(?:\[internal function\]|(\S.*?)\((\d+)\)): ([^(]*)(?:\(.*)?)$")
+_ROW = re.compile(r"\s*#\d+ (?:\{main\}|(?:\[internal function\]|(\S.*?)\((\d+)\)): ([^({]*(?:\{.*?\}+)?)(?:\(.*)?)$")
 _THROWN = re.compile(
     r"(Uncaught (?:exception ')?|Next |\[object\] \(|^\s*)([A-Z][\w\\]*)(?:\(code: \w+\))?(?::|' with message| (?=in )) ?(.*)"
 )
@@ -76,6 +76,8 @@ def _read_rows(lines: list[Line], index: int, error: Raised) -> int:
     name_by_callers(error.calls, called)
     for call in error.calls:
         if call.function:
-            owner, _, call.function = call.function.replace("->", "::").rpartition("::")
+            owner, _, call.function = (
+                re.sub(r"\{closure.*", "{closure}", call.function).replace("->", "::").rpartition("::")
+            )
             call.module = owner or None
     return index + bool(_TRAILER.match(text_at(lines, index)))

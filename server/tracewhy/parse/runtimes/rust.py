@@ -52,7 +52,7 @@ def _read_panic(lines: list[Line], start: int, said: str, error: Raised) -> int:
             error.calls.append(call_at(lines[start + index], place[1], place[2], None, place[3]))
             message[index] = text[: place.start()]
             break
-    error.type, error.message = "panic", join_message(message).removeprefix("'")
+    error.type, error.message = "panic", join_message(message).lstrip().removeprefix("'")
     return end
 
 

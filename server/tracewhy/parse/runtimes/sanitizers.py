@@ -12,7 +12,7 @@ from tracewhy.parse.lines import Line, claim, text_at
 _FRAME = re.compile(r"\s*#(\d+) (0x[0-9a-f]+ +(?:in )?)?(\S.*?)??(?: \(BuildId: \w+\))?$")
 _BINARY = re.compile(r" ?\((?:[^()]+\+0x[0-9a-f]+|<unknown module>)\)$")
 _PLACE = re.compile(r"(.*\)(?: const)?|\S+(?: new| delete)?(?:\[\])?) +(\S.*?)(?::(\d+)(?::(\d+))?)?$")
-_VALGRIND = re.compile(r"(?:==\d+==)?\s+(at|by) 0x[0-9A-F]+: (.+) \((?:in .*|([^():]+):(\d+))\)$")
+_VALGRIND = re.compile(r"\s*+(?:==\d+==)?\s*(at|by) 0x[0-9A-F]+: (.+) \((?:in .*|([^():]+):(\d+))\)$")
 _REPORT = re.compile(r"(?:ERROR|WARNING): \w+Sanitizer: (?:attempting |detected )?(.*?)(?: on .*| \(.*|: .*)?$")
 _UNDEFINED = re.compile(r"\s*(\S.*?):(\d+):(\d+): runtime error: (.*)")
 _GAP = 12  # lines between the stacks of one report
@@ -63,7 +63,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
                 stacks[0].calls.clear()
                 stacks[0].notes += [each.text.strip() for each in lines[end:index] if each.text]
             elif is_first or not stacks:
-                said = re.sub(r"^==\d+==", "", text_at(lines, index - 1)).strip(" :") if is_first else ""
+                said = re.sub(r"^\s*==\d+==", "", text_at(lines, index - 1)).strip(" :") if is_first else ""
                 stacks.append(Raised(message=said))
             stacks[-1].calls.append(call)
             end = index + 1
@@ -83,7 +83,7 @@ def _opening(line: Line) -> Raised | None:
 
 
 def _opens_valgrind_error(lines: list[Line], index: int) -> bool:
-    return " at 0x" in lines[index].text and bool(re.fullmatch(r"(?:==\d+==)?", text_at(lines, index - 2)))
+    return " at 0x" in lines[index].text and bool(re.fullmatch(r"\s*(?:==\d+==)?", text_at(lines, index - 2)))
 
 
 def _trace(lines: list[Line], stacks: list[Raised], start: int, end: int) -> Trace:

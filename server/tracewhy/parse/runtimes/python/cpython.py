@@ -27,6 +27,7 @@ _REPEATED = re.compile(r"\s*\[Previous line repeated (\d{1,9}) more time")
 _ELISION = re.compile(r"\s*[\[(<]?(?:\.\.+|…|snip)")
 _VALUE = re.compile(r"\s*([^\W\d]\w*) = (.+)")
 _DJANGO_TYPE = re.compile(r"\s*Exception(?: Type)?: ([\w.]+)(?: at /.*|: (.*))?$")
+_OTHER_STYLE = re.compile(r"-> \d|Cell In|File \S.*:\d+")
 _LOOK_AHEAD = 8
 
 
@@ -61,7 +62,7 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
             return None
         for index in range(start + 1, min(start + _LOOK_AHEAD, len(lines))):
             text = lines[index].text
-            if (call := frame(lines[index])) or _HEADER.search(text) or "-> " in text:
+            if (call := frame(lines[index])) or _HEADER.search(text) or _OTHER_STYLE.search(text):
                 break
             if is_surely_exception(text):
                 error = Raised()

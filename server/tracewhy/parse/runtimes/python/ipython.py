@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tracewhy.parse.drafts import Call, Raised, call_at, number
-from tracewhy.parse.lines import Line, indent
+from tracewhy.parse.lines import Line, indent, text_at
 from tracewhy.parse.runtimes.python.exceptions import (
     chain_relation,
     is_carets,
@@ -55,7 +55,7 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
     if not has_header and not _frame(lines[start]):
         return None
     error = Raised(type=header[1] if header else None)
-    is_certain = bool(header)
+    is_certain = has_header
     index = end = start + has_header
     while index < len(lines) and index - end < _LOOK_AHEAD:
         text = lines[index].text
@@ -70,6 +70,14 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
         elif call and is_carets(text):
             call.source = call.source or lines[index - 1].text.strip()
             is_certain = True
+        elif (
+            call
+            and text
+            and text_at(lines, index - 1).strip() == call.raw
+            and indent(text) > indent(lines[index - 1].text)
+            and not _CONTEXT.match(text)
+        ):
+            call.source = text.strip()  # the plain style numbers no lines
         elif call and indent(text) >= 8 and (value := _VALUE.match(text)):
             call.values[value[1]] = value[2]
         elif _is_ending(text, error.type):
