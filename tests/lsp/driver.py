@@ -8,6 +8,8 @@ from lsprotocol import types
 from pygls.uris import from_fs_path
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
+PATIENCE = 20  # seconds; only a hang takes this long
+
 SHOP = """
     --- orders.py
     def load_items(rows):
@@ -67,7 +69,7 @@ def text_at(text, span):
 
 
 async def until(condition):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while not (found := condition()):
             await asyncio.sleep(0.01)
     return found
@@ -99,13 +101,14 @@ class Editor:
 
     def request(self, method, params, msg_id=None):
         """Send now, and answer with a future."""
-        return asyncio.wrap_future(self.client.protocol.send_request(method, params, msg_id=msg_id))
+        answer = asyncio.wrap_future(self.client.protocol.send_request(method, params, msg_id=msg_id))
+        return asyncio.ensure_future(asyncio.wait_for(answer, PATIENCE))
 
     def explain(self, text, msg_id=None, **more):
         return self.request("tracewhy/explain", {"text": text, **more}, msg_id)
 
     async def run(self, command, *arguments):
-        return await self.client.workspace_execute_command_async(types.ExecuteCommandParams(command, arguments))
+        return await self.request(types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandParams(command, arguments))
 
     def open(self, path, text=None, language="python"):
         text = path.read_text(encoding="utf-8") if text is None else text

@@ -18,17 +18,22 @@ async def test_frames_come_before_ranking_which_can_be_stopped_or_superseded(edi
     gate.touch()
     await editor.start(shop, gate=gate)
 
+    def running():
+        """The token of the progress that has begun and not ended."""
+        return next((token for token, seen in editor.client.progress_reports.items() if len(seen) == 1), None)
+
     by_request = editor.explain(trace, msg_id="first")
     (frame,) = await until(lambda: editor.marks(billing))
     assert frame.message == "KeyError: 'price'"
     assert await editor.lenses(billing) == []
+    await until(running)
     editor.client.cancel_request(types.CancelParams("first"))
     with pytest.raises(JsonRpcRequestCancelled):
         await by_request
 
-    editor.client.progress_reports.clear()
+    await until(lambda: not running())
     by_progress = asyncio.ensure_future(editor.run("tracewhy.explain", trace))
-    token = await until(lambda: next((key for key, seen in editor.client.progress_reports.items() if seen), None))
+    token = await until(running)
     editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
     with pytest.raises(JsonRpcRequestCancelled):
         await by_progress

@@ -9,7 +9,10 @@ from lsprotocol import types
 
 from tracewhy.lsp import words
 from tracewhy.lsp.documents import Document
-from tracewhy.lsp.explanation import Explanation, Ranked
+from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
+
+# A lens takes up a line of the screen, which a long shot does not deserve.
+LENS_CONFIDENCE = 0.05
 from tracewhy.render.text import percent
 
 _REPORT_ACTIONS = {
@@ -24,6 +27,7 @@ def lenses(explanation: Explanation, uri: str) -> list[types.CodeLens]:
     return [
         types.CodeLens(ranked.mark.range, types.Command(title=_lens_title(ranked), command="tracewhy.showReport"))
         for ranked in explanation.suspects_in(uri)
+        if ranked.rank <= TOP_SUSPECTS or ranked.suspect.confidence >= LENS_CONFIDENCE
     ]
 
 

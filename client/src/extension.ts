@@ -1,0 +1,130 @@
+/** Editor glue only: reading traces, placing frames and ranking are the server's work. */
+
+import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
+import { watchDebuggers } from "./debugging";
+import { Inputs, terminalSelection } from "./inputs";
+import { TerminalLinks, registerOutputLinks } from "./links";
+import { confirm, messageOf, offer } from "./notify";
+import { Offers } from "./offers";
+import type { Question } from "./protocol";
+import { ReportPreview } from "./report";
+import { Server, StartError } from "./server";
+import { Terminals, questionAbout } from "./terminals";
+import { FailuresView } from "./view";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const server = (running = new Server(context.asAbsolutePath("bundled")));
+  const inputs = new Inputs(server);
+  const offers = new Offers();
+  const terminals = new Terminals(server, offers);
+  const view = new FailuresView(server);
+  const preview = new ReportPreview();
+
+  async function explainCaptured(question: Question): Promise<void> {
+    offers.withdraw(question.key);
+    await inputs.explain(question);
+  }
+
+  /** The terminal's selection, else the newest of its commands that printed a failure. */
+  async function explainTerminal(searchRuns: boolean): Promise<void> {
+    const terminal = vscode.window.activeTerminal;
+    const text = terminal && (await terminalSelection());
+    if (text?.trim()) {
+      return inputs.explain({ text, label: "terminal" });
+    }
+    await server.client();
+    for (const run of terminal && searchRuns ? terminals.runsOf(terminal) : []) {
+      if ((await server.scan(run.transcript.text)).title) {
+        return explainCaptured(questionAbout(run));
+      }
+    }
+    offer(
+      "info",
+      "Select the traceback in the terminal, then right-click it and choose Explain This Terminal's Failure.",
+    );
+  }
+
+  async function copy(command: string, done: string): Promise<void> {
+    await vscode.env.clipboard.writeText(await server.execute<string>(command));
+    confirm(done);
+  }
+
+  const commands: Record<string, (argument: never) => unknown> = {
+    // A code action passes what to explain; a menu passes the URI of its editor, which says nothing new.
+    explain: (argument?: Question | string | vscode.Uri) => {
+      if (typeof argument === "string") {
+        return inputs.explain({ text: argument });
+      }
+      return argument && ("text" in argument || "uri" in argument) ? inputs.explain(argument) : inputs.explainAtHand();
+    },
+    explainTerminal: () => explainTerminal(true),
+    explainFile: (uri: unknown) => inputs.explainFile(uri instanceof vscode.Uri ? uri : undefined),
+    paste: () => inputs.openScratch(),
+    acceptOffer: () => {
+      const question = offers.withdraw();
+      return question && inputs.explain(question);
+    },
+    cancel: () => server.notify("cancel"),
+    nextSuspect: () => server.execute("tracewhy.nextSuspect"),
+    previousSuspect: () => server.execute("tracewhy.previousSuspect"),
+    showReport: async () => preview.show(await server.execute<string>("tracewhy.report")),
+    copyReport: () => copy("tracewhy.report", "Report copied, with secrets masked"),
+    copyContext: () => copy("tracewhy.context", "Context copied, with secrets masked"),
+    setBreakpoints: () => view.setBreakpoints(),
+    openRow: view.open.bind(view),
+    clear: () => {
+      offers.withdraw();
+      return server.clear();
+    },
+    restart: () => server.restart(),
+  };
+
+  const links = new TerminalLinks(server, terminals, (question) =>
+    guarded(server, () => (question ? explainCaptured(question) : explainTerminal(false))),
+  );
+  context.subscriptions.push(
+    inputs,
+    offers,
+    terminals,
+    view,
+    preview,
+    server.log,
+    watchDebuggers(offers),
+    registerOutputLinks(server),
+    vscode.window.registerTerminalLinkProvider(links),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("tracewhy.serverInterpreter")) {
+        await guarded(server, () => server.restart());
+      }
+    }),
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`tracewhy.${name}`, (argument: never) => guarded(server, () => run(argument))),
+    ),
+  );
+  // A failed start is in the log now, and on screen when the user first asks for something.
+  server.client().catch(() => undefined);
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+async function guarded(server: Server, work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const showLog = { "Show Log": () => server.log.show() };
+    if (error instanceof StartError) {
+      offer("error", messageOf(error), {
+        "Open Setting": () =>
+          vscode.commands.executeCommand("workbench.action.openSettings", "tracewhy.serverInterpreter"),
+        ...showLog,
+      });
+    } else if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
+      offer("error", messageOf(error), showLog);
+    }
+  }
+}

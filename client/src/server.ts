@@ -1,0 +1,208 @@
+/** Starts the language server, starts it again when it dies, and carries requests to it. */
+
+import * as vscode from "vscode";
+import {
+  CancellationToken,
+  CloseAction,
+  DidChangeConfigurationNotification,
+  ErrorAction,
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from "vscode-languageclient/node";
+import { serverCommand } from "./interpreter";
+import type { Node, Question, Recent, Report, Scan } from "./protocol";
+
+const MAX_CRASHES = 3;
+const CRASH_MEMORY_MS = 180_000;
+
+export class StartError extends Error {}
+
+class Client extends LanguageClient {
+  /** The extension registers its commands itself, so that they exist before the server does. */
+  override registerFeature(feature: Parameters<LanguageClient["registerFeature"]>[0]): void {
+    if (!("registrationType" in feature) || feature.registrationType.method !== ExecuteCommandRequest.method) {
+      super.registerFeature(feature);
+    }
+  }
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Tracewhy", { log: true });
+  private readonly recentChanged = new vscode.EventEmitter<Recent[]>();
+  readonly onDidChangeRecent = this.recentChanged.event;
+  private starting: Promise<Client> | undefined;
+  private crashes: number[] = [];
+  private asked = 0;
+  private sentPythons = "";
+  private lastAnswered: Question | undefined;
+
+  constructor(private readonly bundle: string) {}
+
+  /** The running client. A start that failed is tried again by the next caller. */
+  client(): Promise<Client> {
+    return (this.starting ??= this.start().catch((error: unknown) => {
+      this.starting = undefined;
+      this.log.error(String(error));
+      throw new StartError(error instanceof Error ? error.message : String(error));
+    }));
+  }
+
+  /** Whether the user is waiting for an explanation. */
+  get isAsked(): boolean {
+    return this.asked > 0;
+  }
+
+  /** Explain a failure and go to its first suspect. */
+  async explain(question: Question): Promise<Report> {
+    this.asked++;
+    const report = await this.execute<Report>("tracewhy.explain", question).finally(() => this.asked--);
+    if (report.failures.length || report.suspects.length) {
+      this.lastAnswered = question;
+    }
+    return report;
+  }
+
+  async clear(key?: string): Promise<void> {
+    if (key === undefined || key === this.lastAnswered?.key) {
+      this.lastAnswered = undefined;
+    }
+    await this.execute("tracewhy.clear", key);
+  }
+
+  async clearQuietly(key: string): Promise<void> {
+    await this.starting?.then(() => this.clear(key)).catch(() => undefined);
+  }
+
+  async execute<T>(command: string, argument?: unknown): Promise<T> {
+    const client = await this.client();
+    await this.sendPythons(client);
+    const params = { command, arguments: argument === undefined ? [] : [argument] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, params)) as T;
+  }
+
+  /** For work that the user did not ask for: it neither starts a server nor complains that there is none. */
+  async scan(text: string, token: vscode.CancellationToken = CancellationToken.None): Promise<Scan> {
+    const nothing = { title: null, frames: [], errors: [] };
+    const scan = this.starting?.then((client) => client.sendRequest<Scan>("tracewhy/internal/scan", { text }, token));
+    return (await scan?.catch(() => nothing)) ?? nothing;
+  }
+
+  async nodes(id: number): Promise<Node[]> {
+    return (await this.client()).sendRequest("tracewhy/internal/nodes", { id });
+  }
+
+  async notify(method: "select" | "cancel", params: object = {}): Promise<void> {
+    await (await this.client()).sendNotification(`tracewhy/internal/${method}`, params);
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    this.crashes = [];
+    await this.resume();
+  }
+
+  async stop(): Promise<void> {
+    const starting = this.starting;
+    this.starting = undefined;
+    this.recentChanged.fire([]);
+    await starting?.then((client) => client.dispose()).catch(() => undefined);
+  }
+
+  /** Start, and put back the marks that the last server took with it. */
+  private async resume(): Promise<void> {
+    const client = await this.client();
+    if (this.lastAnswered) {
+      await client.sendRequest("tracewhy/explain", this.lastAnswered);
+    }
+  }
+
+  private async start(): Promise<Client> {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    const [command = "", ...args] = await serverCommand({
+      bundle: this.bundle,
+      configured: vscode.workspace.getConfiguration("tracewhy").get<string>("serverInterpreter"),
+      searchPath: process.env.PATH ?? "",
+      fallbacks: vscode.workspace.isTrusted ? Object.values(selectedPythons()) : [],
+      untrustedFolders: vscode.workspace.isTrusted ? [] : folders.map((folder) => folder.uri.fsPath),
+      log: (line) => this.log.info(line),
+    });
+    const commandLine = [command, ...args].join(" ");
+    this.log.info(`Starting ${commandLine}`);
+    let ran = false;
+    const client: Client = new Client(
+      "tracewhy",
+      "Tracewhy",
+      { command, args, options: { cwd: this.bundle } },
+      {
+        documentSelector: [{ scheme: "file" }],
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationOptions: { view: true },
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            if (ran) {
+              setTimeout(() => this.recover());
+            }
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
+        },
+      },
+    );
+    client.onDidChangeState(({ newState }) => (ran ||= newState === State.Running));
+    client.onNotification("tracewhy/internal/recent", ({ recent }: { recent: Recent[] }) =>
+      this.recentChanged.fire(recent),
+    );
+    try {
+      await client.start();
+    } catch (cause) {
+      throw new Error(`Tracewhy's server did not start. The command was: ${commandLine}`, { cause });
+    }
+    this.sentPythons = "{}";
+    await this.sendPythons(client);
+    return client;
+  }
+
+  private recover(): void {
+    this.starting = undefined;
+    this.recentChanged.fire([]);
+    this.crashes = [...this.crashes.filter((time) => Date.now() - time < CRASH_MEMORY_MS), Date.now()];
+    if (this.crashes.length > MAX_CRASHES) {
+      this.log.error("The server keeps stopping. It will start again at the next Tracewhy command.");
+      return;
+    }
+    this.log.warn("The server stopped; starting it again.");
+    this.resume().catch((error: unknown) => this.log.error(String(error)));
+  }
+
+  private async sendPythons(client: Client): Promise<void> {
+    const python = selectedPythons();
+    if (JSON.stringify(python) !== this.sentPythons) {
+      this.sentPythons = JSON.stringify(python);
+      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { tracewhy: { python } } });
+    }
+  }
+}
+
+interface PythonExtension {
+  environments?: { getActiveEnvironmentPath(resource: vscode.Uri): { path: string } };
+}
+
+/** Each folder's interpreter, by its URI, as chosen in the Python extension or else in the settings. */
+function selectedPythons(): Record<string, string> {
+  const extension = vscode.extensions.getExtension<PythonExtension>("ms-python.python");
+  const environments = extension?.isActive ? extension.exports.environments : undefined;
+  const pythons: Record<string, string> = {};
+  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+    const python =
+      environments?.getActiveEnvironmentPath(uri).path ??
+      vscode.workspace.getConfiguration("python", uri).get<string>("defaultInterpreterPath");
+    if (python) {
+      pythons[uri.toString()] = python.replace("${workspaceFolder}", uri.fsPath);
+    }
+  }
+  return pythons;
+}

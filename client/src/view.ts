@@ -1,0 +1,146 @@
+/** The Failures view. The server decides what it lists; this only draws. */
+
+import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient";
+import { confirm } from "./notify";
+import type { Node, Recent } from "./protocol";
+import type { Server } from "./server";
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+const ICONS = { stack: "list-tree", frame: "debug-stackframe", unplaced: "dash", folded: "ellipsis", note: "info" };
+const BANDS = {
+  high: ["circle-large-filled", "charts.red"],
+  medium: ["circle-large-filled", "editorWarning.foreground"],
+  low: ["circle-large-outline", "editorInfo.foreground"],
+  very_low: ["circle-large-outline", "descriptionForeground"],
+  stale: ["edit", "disabledForeground"],
+} as const;
+
+interface Row {
+  id: string;
+  failure: Recent;
+  node?: Node;
+}
+
+export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView("tracewhy.failures", { treeDataProvider: this });
+  private recent: Recent[] = [];
+
+  constructor(private readonly server: Server) {
+    server.onDidChangeRecent((recent) => this.update(recent));
+  }
+
+  private update(recent: Recent[]): void {
+    const [newest] = recent;
+    const isNew = newest?.shown && !this.recent.some(({ id }) => id === newest.id);
+    this.recent = recent;
+    this.changed.fire();
+    setContext(
+      "tracewhy.explained",
+      recent.some(({ shown }) => shown),
+    );
+    setContext(
+      "tracewhy.ranking",
+      recent.some(({ ranking }) => ranking),
+    );
+    // Marks that come back by themselves, after a restart, must not move the side bar.
+    if (isNew && this.server.isAsked) {
+      this.view.reveal(rowOf(newest), { select: false, focus: false, expand: true }).then(undefined, () => undefined);
+    }
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (!row) {
+      return this.recent.map(rowOf);
+    }
+    const nodes = row.node ? (row.node.children ?? []) : await this.server.nodes(row.failure.id);
+    return nodes.map((node, index) => ({ id: `${row.id}/${node.kind}${index}`, failure: row.failure, node }));
+  }
+
+  getParent(): undefined {
+    return undefined; // only failures, which are roots, are revealed
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { id, failure, node } = row;
+    const command = { command: "tracewhy.openRow", title: "Open", arguments: [row] };
+    if (!node) {
+      const color = failure.shown ? new vscode.ThemeColor("errorForeground") : undefined;
+      return {
+        id,
+        label: failure.title,
+        description: failure.label,
+        iconPath: failure.ranking ? new vscode.ThemeIcon("loading~spin") : new vscode.ThemeIcon("bug", color),
+        collapsibleState: failure.shown ? Expanded : Collapsed,
+        command,
+      };
+    }
+    return {
+      id,
+      label: node.label,
+      description: node.description,
+      tooltip: node.tooltip,
+      iconPath: iconOf(node),
+      collapsibleState: node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
+      command: node.location && command,
+    };
+  }
+
+  async open({ failure, node }: Row): Promise<void> {
+    await this.server.notify("select", { id: failure.id, rank: node?.rank });
+    if (node?.location) {
+      const { uri, range } = locationOf(node.location);
+      await vscode.window.showTextDocument(uri, { selection: new vscode.Range(range.start, range.start) });
+    }
+  }
+
+  async setBreakpoints(): Promise<void> {
+    const shown = this.recent.find((failure) => failure.shown);
+    const nodes = shown ? await this.server.nodes(shown.id) : [];
+    const places = nodes.flatMap(({ kind, location }) => (kind === "suspect" && location ? locationOf(location) : []));
+    const isSet = ({ uri, range }: vscode.Location) =>
+      vscode.debug.breakpoints.some(
+        (each) =>
+          each instanceof vscode.SourceBreakpoint &&
+          each.location.uri.toString() === uri.toString() &&
+          each.location.range.start.line === range.start.line,
+      );
+    const missing = places.filter((place) => !isSet(place));
+    vscode.debug.addBreakpoints(
+      missing.map(
+        ({ uri, range }) => new vscode.SourceBreakpoint(new vscode.Location(uri, range.start.with({ character: 0 }))),
+      ),
+    );
+    confirm(`${missing.length} new breakpoint${missing.length === 1 ? "" : "s"}`);
+  }
+
+  dispose(): void {
+    this.view.dispose();
+  }
+}
+
+/** A new id for each state, as the view would otherwise keep an older failure unfolded. */
+function rowOf(failure: Recent): Row {
+  return { id: `${failure.id}${failure.shown ? "shown" : ""}`, failure };
+}
+
+function iconOf({ kind, band = "very_low" }: Node): vscode.ThemeIcon {
+  const [shape, color] = BANDS[band];
+  return kind === "suspect"
+    ? new vscode.ThemeIcon(shape, new vscode.ThemeColor(color))
+    : new vscode.ThemeIcon(ICONS[kind]);
+}
+
+function locationOf({ uri, range: { start, end } }: Location): vscode.Location {
+  return new vscode.Location(
+    vscode.Uri.parse(uri),
+    new vscode.Range(start.line, start.character, end.line, end.character),
+  );
+}
+
+function setContext(key: string, value: boolean): void {
+  void vscode.commands.executeCommand("setContext", key, value);
+}

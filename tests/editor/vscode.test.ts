@@ -1,0 +1,206 @@
+/** One window, used as a person would use it. Screenshots are left in build/screenshots. */
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { after, afterEach, before, describe, test } from "node:test";
+import { REPOSITORY, crashedShop, lineOf, scratchFolder } from "./project";
+import { Workbench } from "./workbench";
+
+const LENS = ".codelens-decoration";
+const OFFER = ".statusbar-item";
+const TERMINAL_ROW = ".terminal-wrapper.active .xterm-rows > div";
+const VIEW_ROW = ".sidebar .monaco-list-row";
+
+const scratch = scratchFolder();
+const { root, trace } = crashedShop(scratch);
+const billing = lineOf(path.join(root, "shop/billing.py"), '"price"');
+const orders = lineOf(path.join(root, "shop/orders.py"), '"Price"');
+let code: Workbench;
+
+function write(file: string, content: string | object): void {
+  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+  fs.writeFileSync(path.join(root, file), typeof content === "string" ? content : JSON.stringify(content));
+}
+
+async function reset(): Promise<void> {
+  await code.page.keyboard.press("Escape");
+  await code.command("Tracewhy: Clear");
+  await code.seeNo(VIEW_ROW, "Error");
+  await code.command("View: Close All Editors");
+}
+
+async function explainClipboard(): Promise<void> {
+  await code.copy(trace);
+  await code.command("Tracewhy: Explain This Traceback");
+  await code.see(LENS, "Suspect 1");
+}
+
+async function goTo(suspect: string): Promise<void> {
+  await (await code.see(VIEW_ROW, new RegExp(`\\d\\. ${suspect}`))).click();
+}
+
+afterEach(async ({ name }) => {
+  await code.page.screenshot({ path: path.join(REPOSITORY, "build/screenshots", `${name.replace(/\W+/g, "-")}.png`) });
+});
+after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
+describe("VS Code", () => {
+  before(async () => {
+    write("container.log", trace);
+    write("crash.js", "function nameOf(user) {\n  return user.name;\n}\nsetTimeout(() => nameOf(null), 500);\n");
+    write(".vscode/tasks.json", {
+      version: "2.0.0",
+      tasks: [{ label: "checkout", type: "shell", command: "python3 checkout.py", problemMatcher: [] }],
+    });
+    write(".vscode/launch.json", {
+      configurations: [{ name: "crash", type: "node", request: "launch", program: "${workspaceFolder}/crash.js" }],
+    });
+    code = await Workbench.start(scratch);
+    await code.open(root);
+  });
+  after(() => code.stop());
+
+  test("a pasted trace gives a diagnostic, a lens and a hover", async () => {
+    await explainClipboard();
+    await goTo("calculate_total");
+    await code.seeCursor("billing.py", billing);
+    await code.command("Problems: Focus on Problems View");
+    await code.see(".markers-panel .monaco-list-row", /Suspect 1 \(\d+%\) for KeyError/);
+    await goTo("calculate_total");
+    await code.command("Show or Focus Hover");
+    await code.see(".monaco-hover", /Suspect \d of/);
+    await (await code.see(".monaco-hover a", /\d\. load_items/)).click();
+    await code.seeCursor("orders.py", orders);
+  });
+
+  test("a mark follows an edit and turns stale", async () => {
+    await goTo("calculate_total");
+    await code.seeCursor("billing.py", billing);
+    await code.page.keyboard.press("Control+Shift+Enter");
+    await code.see(VIEW_ROW, new RegExp(`% · billing.py:${billing + 1}`));
+    await code.page.keyboard.press("ArrowDown");
+    await code.page.keyboard.type("#");
+    await code.see(LENS, "stale");
+    await code.command("File: Revert File");
+    await code.see(VIEW_ROW, new RegExp(`% · billing.py:${billing}`));
+    await code.seeNo(LENS, "stale");
+  });
+
+  test("the report and the context can be copied, and breakpoints set", async () => {
+    const clipboard = () => code.page.evaluate(() => navigator.clipboard.readText());
+    await code.command("Tracewhy: Copy Report");
+    await code.see(OFFER, "Report copied");
+    assert.match(await clipboard(), /^# Bug Localization Report/);
+    await code.command("Tracewhy: Copy Context for an Assistant");
+    await code.see(OFFER, "Context copied");
+    assert.match(await clipboard(), /def load_items/);
+    await code.command("Tracewhy: Set Breakpoints on the Top Suspects");
+    await code.see(".monaco-editor .codicon-debug-breakpoint");
+    await code.command("Remove All Breakpoints");
+  });
+
+  test("a lens opens the report", async () => {
+    await (await code.see(`${LENS} a`, "Suspect")).click();
+    const preview = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+    await preview.getByRole("heading", { name: "Primary Suspect" }).waitFor();
+  });
+
+  test("a killed server comes back with its marks", async () => {
+    await reset();
+    await explainClipboard();
+    const [server] = code.serverProcessIds();
+    assert.ok(server);
+    process.kill(server, "SIGKILL");
+    await code.seeNo(VIEW_ROW, "KeyError");
+    await code.see(VIEW_ROW, "1. ");
+    await code.see(LENS, "Suspect 1");
+    assert.equal(code.serverProcessIds().length, 1);
+  });
+
+  test("a container's frame and error line are links in the terminal", async () => {
+    await reset();
+    await code.command("Terminal: Create New Terminal");
+    await code.see(".terminal-command-decoration");
+    await code.type("cat container.log");
+    await code.followLink(TERMINAL_ROW, "/srv/app/shop/billing.py", "Open shop/billing.py");
+    await code.seeCursor("billing.py", billing);
+    await code.followLink(TERMINAL_ROW, "KeyError", "Explain this failure");
+    await code.see(LENS, "Suspect 1");
+  });
+
+  test("a failing command is offered quietly, and its marks clear when it passes", async () => {
+    await reset();
+    await code.type("python3 -B checkout.py");
+    const offer = await code.see(OFFER, "Explain KeyError");
+    await code.see(".terminal-wrapper.active .xterm.focus");
+    await offer.click();
+    await code.see(LENS, "Suspect 1");
+    const source = fs.readFileSync(path.join(root, "shop/orders.py"), "utf8");
+    write("shop/orders.py", source.replace('"Price"', '"price"'));
+    await code.type("python3 -B checkout.py");
+    await code.seeNo(VIEW_ROW, "KeyError");
+    await code.seeNo(LENS, "Suspect");
+    write("shop/orders.py", source);
+  });
+
+  test("a failing task is offered", async () => {
+    await reset();
+    await code.command("Tasks: Run Task");
+    await code.pick("checkout");
+    await (await code.see(OFFER, "Explain KeyError")).click();
+    await code.see(LENS, "Suspect 1");
+  });
+
+  test("a trace pasted into the scratch input is explained, and its frames are links", async () => {
+    await reset();
+    await code.copy(trace);
+    await code.command("Tracewhy: Paste a Traceback");
+    await code.see(".tab.active", "Untitled");
+    await code.page.keyboard.press("Control+V");
+    await code.see(LENS, "Suspect 1");
+    await (await code.see(".tab", "Traceback")).click();
+    await code.followLink(".editor-instance .view-line", "/srv/app/shop/billing.py", "click");
+    await code.seeCursor("billing.py", billing);
+    await (await code.see(".tab", "Traceback")).click();
+    await code.command("View: Revert and Close Editor");
+  });
+
+  test("an exception stop in the debugger is offered", async () => {
+    await reset();
+    await code.command("Debug: Start Debugging");
+    await code.see(".repl", "TypeError");
+    await code.command("View: Show Run and Debug");
+    const uncaught = await code.see(".debug-breakpoints .monaco-list-row", "Uncaught Exceptions");
+    await code.seeNo(".debug-toolbar");
+    await uncaught.locator("input, [role=checkbox]").first().click();
+    await code.command("Debug: Start Debugging");
+    await (await code.see(OFFER, "Explain TypeError")).click();
+    await code.see(VIEW_ROW, /\d\. nameOf/);
+    await code.command("Debug: Stop");
+  });
+});
+
+describe("VS Code in an untrusted folder", () => {
+  const marker = path.join(scratch, "ran");
+
+  before(async () => {
+    const python = path.join(root, "python");
+    fs.writeFileSync(python, `#!/bin/sh\n: > "${marker}"\n`, { mode: 0o755 });
+    write(".vscode/settings.json", { "tracewhy.serverInterpreter": python, "python.defaultInterpreterPath": python });
+    code = await Workbench.start(path.join(scratch, "untrusted"), { trusted: false });
+    await code.open(root);
+  });
+  after(() => code.stop());
+
+  test("explains, and starts no program that the folder names", async () => {
+    await code.see(OFFER, "Restricted Mode");
+    await explainClipboard();
+    assert.ok(!fs.existsSync(marker));
+  });
+
+  test("says what to do when the chosen Python is none", async () => {
+    code.configure({ "tracewhy.serverInterpreter": path.join(scratch, "absent") });
+    await code.see(".notification-list-item", /needs Python 3\.11 to/);
+  });
+});

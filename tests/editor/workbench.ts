@@ -1,0 +1,208 @@
+/** VS Code in a browser: code-server with the built .vsix installed, driven through Chromium. */
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { type Browser, type Locator, type Page, chromium } from "playwright-core";
+import { REPOSITORY } from "./project";
+
+const SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
+  "security.workspace.trust.startupPrompt": "never",
+  "terminal.integrated.gpuAcceleration": "off", // so that the terminal's text is in the page
+};
+const OFFLINE = [
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+const PICK = ".quick-input-list .monaco-list-row";
+const BRIEFLY = { timeout: 3000 };
+
+export class Workbench {
+  private constructor(
+    private readonly server: ChildProcess,
+    private readonly browser: Browser,
+    private readonly address: string,
+    private readonly settingsFile: string,
+    readonly page: Page,
+  ) {}
+
+  static async start(scratch: string, { trusted = true, settings = {} } = {}): Promise<Workbench> {
+    const settingsFile = path.join(scratch, "data/User/settings.json");
+    fs.mkdirSync(path.dirname(settingsFile), { recursive: true });
+    fs.writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings }));
+    const env = {
+      ...process.env,
+      // code-server needs the newer Node that is installed beside it.
+      PATH: [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter),
+      XDG_CONFIG_HOME: scratch,
+      XDG_DATA_HOME: scratch,
+      TRACEWHY_CACHE_DIR: path.join(scratch, "cache"),
+      EXTENSIONS_GALLERY: "{}",
+      SHELL: "/bin/bash",
+    };
+    const folders = [
+      "--user-data-dir",
+      path.join(scratch, "data"),
+      "--extensions-dir",
+      path.join(scratch, "extensions"),
+    ];
+    const vsix = path.join(REPOSITORY, `dist/tracewhy-${process.platform}-${process.arch}.vsix`);
+    execFileSync("code-server", [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
+    const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
+    const trust = trusted ? ["--disable-workspace-trust"] : [];
+    const server = spawn("code-server", [...folders, ...flags, ...trust], { env, detached: true });
+    process.once("exit", () => stopGroup(server));
+    try {
+      const address = await listeningAddress(server);
+      const browser = await chromium.launch({ executablePath: which("chromium"), args: OFFLINE });
+      const page = await browser.newPage({
+        viewport: { width: 1280, height: 800 },
+        permissions: ["clipboard-read", "clipboard-write"],
+      });
+      page.setDefaultTimeout(30_000);
+      return new Workbench(server, browser, address, settingsFile, page);
+    } catch (error) {
+      stopGroup(server);
+      throw error;
+    }
+  }
+
+  async open(folder: string): Promise<void> {
+    await this.page.goto(`${this.address}?folder=${encodeURIComponent(folder)}`);
+    await this.page.locator('.activitybar [aria-label="Tracewhy"]').first().waitFor();
+  }
+
+  configure(settings: object): void {
+    const current = JSON.parse(fs.readFileSync(this.settingsFile, "utf8")) as object;
+    fs.writeFileSync(this.settingsFile, JSON.stringify({ ...current, ...settings }));
+  }
+
+  /** Wait for a visible element with this text. */
+  async see(selector: string, hasText: string | RegExp = ""): Promise<Locator> {
+    const found = this.page.locator(selector, { hasText }).filter({ visible: true }).last();
+    await found.waitFor();
+    return found;
+  }
+
+  async seeNo(selector: string, hasText: string | RegExp = ""): Promise<void> {
+    await this.page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor({ state: "detached" });
+  }
+
+  async command(title: string): Promise<void> {
+    // An editor that is still opening takes the focus, which closes the palette.
+    await persist(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, BRIEFLY);
+      await this.page.locator(PICK, { hasText: title }).first().waitFor(BRIEFLY);
+    });
+    await this.pick(title);
+  }
+
+  async pick(label: string): Promise<void> {
+    await this.page.locator(PICK, { hasText: label }).first().click();
+  }
+
+  async copy(text: string): Promise<void> {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+  }
+
+  async type(commandLine: string): Promise<void> {
+    await this.command("Terminal: Focus on Terminal View");
+    await this.see(".terminal-wrapper.active .xterm.focus");
+    await this.page.keyboard.type(`${commandLine}\n`);
+  }
+
+  /** Ctrl-click the last place where an element shows this text, once the pointer says that it is a link. */
+  async followLink(selector: string, text: string, link: string): Promise<void> {
+    const row = await this.see(selector, text);
+    const point = await row.evaluate((element, wanted) => {
+      let offset = (element.textContent ?? "").replaceAll("\u00a0", " ").indexOf(wanted) + 1;
+      const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      while (nodes.nextNode() && offset >= (nodes.currentNode as Text).length) {
+        offset -= (nodes.currentNode as Text).length;
+      }
+      const range = document.createRange();
+      range.setStart(nodes.currentNode, offset);
+      const { x, y, height } = range.getBoundingClientRect();
+      return { x: x + 2, y: y + height / 2 };
+    }, text);
+    // A link that arrives under a resting pointer is not noticed.
+    await persist(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(point.x, point.y);
+      await this.page.mouse.move(point.x + 10, point.y, { steps: 2 });
+      await this.page.locator(".monaco-hover", { hasText: link }).filter({ visible: true }).waitFor(BRIEFLY);
+    });
+    await this.page.keyboard.down("Control");
+    await this.page.mouse.click(point.x, point.y);
+    await this.page.keyboard.up("Control");
+  }
+
+  async seeCursor(file: string, line: number): Promise<void> {
+    await this.see(".tab.active", file);
+    await this.see(".statusbar-item", `Ln ${line},`);
+  }
+
+  /** The language servers that this editor started. */
+  serverProcessIds(): number[] {
+    const listing = execFileSync("ps", ["-A", "-ww", "-o", "pid=,pgid=,args="], { encoding: "utf8" });
+    return listing
+      .split("\n")
+      .map((row) => row.trim().split(/\s+/))
+      .filter((row) => Number(row[1]) === this.server.pid && row.at(-1)?.endsWith("launch.py"))
+      .map(([id]) => Number(id));
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    const ended = once(this.server, "exit");
+    stopGroup(this.server);
+    await ended;
+  }
+}
+
+async function persist(attempt: () => Promise<void>, tries = 6): Promise<void> {
+  return tries > 1 ? attempt().catch(() => persist(attempt, tries - 1)) : attempt();
+}
+
+function which(program: string): string {
+  return execFileSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" }).trim();
+}
+
+function stopGroup({ pid, exitCode, signalCode }: ChildProcess): void {
+  if (pid && exitCode === null && !signalCode) {
+    process.kill(-pid, "SIGKILL");
+  }
+}
+
+function listeningAddress(server: ChildProcess): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let output = "";
+    const read = (data: Buffer) => {
+      output += data.toString();
+      const address = /listening on (http:\S+)/.exec(output)?.[1];
+      if (address) {
+        resolve(address);
+      }
+    };
+    server.stdout?.on("data", read);
+    server.stderr?.on("data", read);
+    server.on("exit", () => reject(new Error(`code-server stopped:\n${output}`)));
+  });
+}
