@@ -117,7 +117,8 @@ def main() -> int:
 
     print(f"{args.mutations:,} mutations: {len(crashes)} places that crash")
     print(
-        f"{args.growths:,} growths: {superlinear} superlinear; the slowest took {slowest:.2f} s for {SIZE * FACTOR:,} characters"
+        f"{args.growths:,} growths: {superlinear} superlinear; "
+        f"the slowest took {slowest:.2f} s for {SIZE * FACTOR:,} characters"
     )
     return 1 if crashes or superlinear else 0
 

@@ -16,7 +16,8 @@ _HINTS = [
     for pattern in (
         r"line(?: \d|no\\*\")",
         r"Traceback|Thread [\dx]|Test Failed",
-        r"\.[a-zA-Z]{1,6}(?::\d+(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )|\(\d+\)|#\d|::)",
+        r"\.[a-zA-Z]{1,6}(?::\d+(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )"
+        r"|\(\d+\)|#\d|::)",
         r"(?:#(?:\d+ +0x|0 )|<(?:testcase|/failure))",
         r"-> ",
         r"\)(?:(?<=:\d\))|(?<=:\d\d\)))",

@@ -10,7 +10,8 @@ from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim
 
 _FRAME = re.compile(
-    r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\((?!<anonymous>|index \d|native\))([^():/\\]*)\)(?:\+\S+\(\))?"
+    r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\((?!<anonymous>"
+    r"|index \d|native\))([^():/\\]*)\)(?:\+\S+\(\))?"
     r"(?: ?(?:\[0x\w+\]|<0x[^>]+>))?(?: [^\W\d_]{1,12}:? ?(\S.*?):(?:[^\W\d_]{1,12}:? ?)?(\d+)\.?)?$"
 )
 _SEPARATOR = re.compile(r"\s*--- ?\S.* ?---(?:<---)?$")

@@ -15,7 +15,8 @@ _CALL = r"(?:0x[0-9a-f]+ in )?(\S.*?) \((|\w+(?:@entry)?=.*|\.\.\.)\)(?: at (\S.
 _FRAME = re.compile(rf"\s*#(\d+) +{_CALL}")
 _STOP = re.compile(rf"\s*()(?:(?:Thread .* hit )?(?:Temporary b|B)reakpoint [\d.]+, )?{_CALL}")
 _LLDB_FRAME = re.compile(
-    r"[\s*]*frame #(\d+): (?:0x[0-9a-f]+ )?[^`]+`([^(]+?)(?:\((.*)\))?(?: at (\S.*?):(\d+)(?::\d+)?| \+ \d+)?(?: \[\w+\])*$"
+    r"[\s*]*frame #(\d+): (?:0x[0-9a-f]+ )?[^`]+`([^(]+?)(?:\((.*)\))?(?: at (\S.*?):(\d+)(?::\d+)?"
+    r"| \+ \d+)?(?: \[\w+\])*$"
 )
 _SIGNAL = re.compile(r"(?:received|terminated with) signal (SIG\w+), (.*?)\.?$|stop reason = (?:signal )?(\w+):? ?(.*)")
 _THREAD = re.compile(r"\s*(Thread \d+) \(.*\):$")

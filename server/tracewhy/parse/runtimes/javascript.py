@@ -13,20 +13,23 @@ from tracewhy.parse.lines import Line, claim, indent, text_at
 _AT = re.compile(r"\s*at (.+?)(?: \{|,|[\"'],?)?$")
 _PLACE = re.compile(r"(.+?):(\d+)(?::(\d+))?$")
 _FILE_LIKE = re.compile(
-    r"[/\\]|^node:|\.[A-Za-z]\w{0,6}(?:\?.*)?$|^<\w+>$|^\[\w+\](?:-wrapper)?$|^REPL\d*$|^(?:native|unknown|evalmachine\S+)$"
+    r"[/\\]|^node:|\.[A-Za-z]\w{0,6}(?:\?.*)?$|^<\w+>$|^\[\w+\](?:-wrapper)?$|^REPL\d*$|^(?:native|unknown"
+    r"|evalmachine\S+)$"
 )
 _NO_FILE = re.compile(r"native|<anonymous>|unknown location|unknown|index \d+|\[native code\]|\d+:\d+")
 _VITEST = re.compile(r"\s*❯ (?:(\S.*?) )?(\S+):(\d+):(\d+)$")
 _GECKO = re.compile(r"\s*((?:global|module|eval) code|(?:[\w ]+\*)?[^\s@]*) ?@ ?(\S.*?)(?::(\d+)(?::(\d+))?)?$")
 _SCRIPT = re.compile(
-    r"\.(?:[cm]?[jt]sx?|html?|vue|svelte)\b|^(?:https?|file|blob|webpack[\w-]*|resource):|^(?:debugger eval code|self-hosted)"
+    r"\.(?:[cm]?[jt]sx?|html?|vue|svelte)\b|^(?:https?|file|blob|webpack[\w-]*|resource):"
+    r"|^(?:debugger eval code|self-hosted)"
 )
 _ELIDED = re.compile(r"\s*(?:\.\.\. (\d{1,9}) (?:lines matching|more)|-{4}$|\[?\.\.\.\]?$|at <anonymous>$)")
 _HEADER = re.compile(
     r"(?<![\w$./-])((?:[A-Z_$][\w$]*)?(?:Error|Exception|Warning|Rejection)\w*)(?: \[([\w ]+)\])?(?:: ?(.*)|$)"
 )
 _PLAIN_HEADER = re.compile(
-    r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*|error)(?: \[\w+\])?(?:: ?(.*)|$)"
+    r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*"
+    r"|error)(?: \[\w+\])?(?:: ?(.*)|$)"
 )
 _LABEL = re.compile(r"\b(?:Uncaught )?Exception:\s+(?=\w*Error\b)")  # a shell's word before the error itself
 _CAUSE = re.compile(r"\s*(?:\[?(?:cause|original\w*|parent|inner\w*)\]?|[Cc]aused by): ")

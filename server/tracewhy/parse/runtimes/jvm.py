@@ -18,7 +18,8 @@ _FRAME = re.compile(
 _SOURCE_FILE = (".java", ".kt", ".kts", ".scala", ".groovy", ".clj")
 _INTELLIJ = re.compile(r"\s*([\w$<>-]+):(-?\d+), ([\w$]+)(?: \(([\w.]+)\))?$")
 _ELIDED = re.compile(
-    r"\s*(?:\.\.\.|…) ?(\d{1,9}) (?:more|common frames omitted|elided)|\s*- (?:locked|waiting|parking|eliminated)\b|\s*[\[(<]?(?:\.\.\.|…)[\])>]?$"
+    r"\s*(?:\.\.\.|…) ?(\d{1,9}) (?:more|common frames omitted|elided)|\s*- (?:locked|waiting|parking"
+    r"|eliminated)\b|\s*[\[(<]?(?:\.\.\.|…)[\])>]?$"
 )
 _TYPE = r"(?:[a-z_][\w$]*\.)+[A-Z][\w$]*|[A-Z][\w$]*(?:Exception|Error|Throwable)"
 _HEADER = re.compile(

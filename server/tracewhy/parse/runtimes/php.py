@@ -11,7 +11,8 @@ from tracewhy.parse.lines import Line, claim, text_at
 
 _ROW = re.compile(r"\s*#\d+ (?:\{main\}|(?:\[internal function\]|(\S.*?)\((\d+)\)): ([^({]*(?:\{.*?\}+)?)(?:\(.*)?)$")
 _THROWN = re.compile(
-    r"(Uncaught (?:exception ')?|Next |\[object\] \(|^\s*)([A-Z][\w\\]*)(?:\(code: \w+\))?(?::|' with message| (?=in )) ?(.*)"
+    r"(Uncaught (?:exception ')?|Next |\[object\] \(|^\s*)([A-Z][\w\\]*)(?:\(code: \w+\))?(?::"
+    r"|' with message| (?=in )) ?(.*)"
 )
 _PLACE = re.compile(r"(?:in|at) (\S.*):(\d+)\)?$")
 _DIAGNOSTIC = re.compile(r"(Fatal error|Parse error|Warning|Notice|Deprecated): +(.*) in (\S.*\.php) on line (\d+)$")

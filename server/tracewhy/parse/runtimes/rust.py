@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.model import FailedTest
-from tracewhy.parse.drafts import Raised, Trace, call_at
+from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.limits import MESSAGE_LINES, join_message
 from tracewhy.parse.lines import Line, claim, text_at
 
@@ -67,7 +67,7 @@ def _read_returned_error(lines: list[Line], first_frame: int, floor: int, error:
 
 
 def _read_backtrace(lines: list[Line], index: int, error: Raised) -> int:
-    calls = []
+    calls: list[Call] = []
     while index < len(lines):
         text = lines[index].text
         place = _AT.match(text_at(lines, index + 1))

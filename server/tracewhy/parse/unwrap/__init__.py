@@ -7,9 +7,11 @@ from __future__ import annotations
 
 from tracewhy.parse.lines import Line, joined
 from tracewhy.parse.unwrap.escapes import clean_characters, expand_escapes
+from tracewhy.parse.unwrap.hard_wraps import rejoin_hard_wraps
 from tracewhy.parse.unwrap.prefixes import strip_prefixes
 from tracewhy.parse.unwrap.records import open_records
-from tracewhy.parse.unwrap.wraps import rejoin_hard_wraps, rejoin_word_wraps, split_run_ons
+from tracewhy.parse.unwrap.run_ons import split_run_ons
+from tracewhy.parse.unwrap.word_wraps import rejoin_word_wraps
 
 _MOST_WRAPPERS = 16
 # Each takes the lines and their joined text, and returns None when it has nothing to do.

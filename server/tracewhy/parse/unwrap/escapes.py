@@ -29,11 +29,12 @@ _BREAK = re.compile(r"<br ?/?>")
 _ESCAPED_TRACE = re.compile(
     r"\\n(?:\\t|[ |]){0,40}(?:File \\*[\"']|at \S|from \S+:\d|#\d+ |goroutine \d|E   |stack (?:back)?trace)"
     r"|\\n\\t\S{1,300}:\d|\(most recent call last\):?\\+[nr]|, line \d+, in [^\s\\]{1,200}\\+n"
-    r"|\\n(?:\\t| ){0,40}(?:[^\s\\]{0,200}@[^\s\\]{1,200}:\d|Stacktrace:|CallStack |note: run with|stack: \|)|\\n\\t.{1,200} called at"
+    r"|\\n(?:\\t| ){0,40}(?:[^\s\\]{0,200}@[^\s\\]{1,200}:\d|Stacktrace:|CallStack |note: run with"
+    r"|stack: \|)|\\n\\t.{1,200} called at"
 )
 _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
-_SYSLOG_HEAD = re.compile(r"^(?:[^#]{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ){1,3}")
+_SYSLOG_HEAD = re.compile(r"[^#]{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
 
 
@@ -77,18 +78,28 @@ def expand_escapes(lines: list[Line], text: str) -> list[Line] | None:
     expanded = []
     for line in lines:
         if "#012" in line.text or "#011" in line.text:
-            plain = _SYSLOG_HEAD.sub("\\g<0>\n", line.text, count=1) if "#012" in line.text else line.text
-            expanded += split(
-                line,
-                _OCTAL.sub(
-                    lambda match: chr(int(match[1], 8)), plain.replace("#015#012", "#012").replace("\r#012", "#012")
-                ),
-            )
+            expanded += split(line, _from_syslog(line.text))
         elif "\\n" in line.text and _ESCAPED_TRACE.search(line.text) and not _is_quoted_in_a_trace(line.text):
             expanded += split(line, _unescape(line.text))
         else:
             expanded.append(line)
     return expanded if expanded != lines else None
+
+
+def _from_syslog(text: str) -> str:
+    """The record's lines, with syslog's head, which only the first of them has, on a line of its own."""
+    text = _OCTAL.sub(lambda match: chr(int(match[1], 8)), text)
+    first, newline, rest = text.partition("\n")
+    heads = _heads(first)
+    own = len(heads) - len(_heads(rest.partition("\n")[0]))
+    return f"{text[: heads[own - 1]]}\n{text[heads[own - 1] :]}" if newline and own > 0 else text
+
+
+def _heads(text: str) -> list[int]:
+    ends = [0]
+    while len(ends) < 4 and (head := _SYSLOG_HEAD.match(text, ends[-1])):
+        ends.append(head.end())
+    return ends[1:]
 
 
 def _is_quoted_in_a_trace(text: str) -> bool:

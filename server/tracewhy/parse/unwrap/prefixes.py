@@ -23,12 +23,15 @@ _LANDMARK = re.compile(
             r"Traceback \(most recent call last\):",
             r"(?:> )?File (?:\"[^\"]{1,300}\", line \d|\"[^\"]*$|\S+:\d+, in )|Cell In ?\[\d+\], line",
             r"[╭│] ?(?:─{3,} Traceback|\S+:\d+ in )|-{1,6}> \d+ |_ _ _ _ _ _|={3,} (?:FAILURES|ERRORS|short test)",
-            r"[\w$<>]+:-?\d+, [A-Z][\w$]* \([\w.]+\)$|File \"[^\"]{1,300}\"(?:,$| in \S)|Failed example:|Thread (?:0x)?[0-9a-f]+ \(",
-            r"(?:at|bei|à|en|em|в|在|場所) (?:async |new )?[^\s(]{1,300}(?: \[as \S+\])? ?\((?:[^()]{0,300}[:.]\w+\)|\)|\w+ \w)",
-            r"at (?:async )?\S{1,300}:\d+:\d+|❯ (?:\S+ )?\S{1,300}:\d+:\d|stack: \|-|\"(?:traceback|stackTrace|stack|trace|frames)\": [\[\"]",
+            r"[\w$<>]+:-?\d+, [A-Z][\w$]* \([\w.]+\)$|File \"[^\"]{1,300}\"(?:,$| in \S)|Failed example:"
+            r"|Thread (?:0x)?[0-9a-f]+ \(",
+            r"(?:at|bei|à|en|em|в|在|場所) (?:async "
+            r"|new )?[^\s(]{1,300}(?: \[as \S+\])? ?\((?:[^()]{0,300}[:.]\w+\)|\)|\w+ \w)",
+            r"at (?:async )?\S{1,300}:\d+:\d+|❯ (?:\S+ )?\S{1,300}:\d+:\d|stack: \|-|\"(?:traceback"
+            r"|stackTrace|stack|trace|frames)\": [\[\"]",
             r"goroutine \d+ \[|thread '[^']{0,80}' (?:\(\d+\) )?panicked|[sS]tack ?(?:back)?trace(?:back)?:$",
             r"#\d+ +(?:0x[0-9a-f]+ |\S{1,300}\(\d+\): |\{main\}|\S+ \(.{0,300}\) at )|CallStack \(from",
-            r"#\d+ \S.{0,300} \(\S+\+0x[0-9a-f]+\)|==\d+== +(?:at|by) 0x",
+            r"#\d+ [^\s\d].{0,300} \(\S+\+0x[0-9a-f]+\)|==\d+== +(?:at|by) 0x",
             rf"(?:from )?{_PATH}:\d+:in [`']|{_PATH}\.(?:py|lua):\d+: (?:in \S|[A-Z]\w+(?:Error|Warning)\b)",
             rf"{_PATH}\.go:\d+ \+0x|(?:> )?{_PATH}\.py\(\d+\)\S+\(\)|(?:global code|[\w$.<*/]*)@{_PATH}(?::\S+)?:\d+:\d+$",
             r"[\w:]+(?:\(.{0,300}\))? called at \S+ line \d|\d+: \S.{0,300} at \S+#\d+$|> traceback\(\)",
@@ -59,7 +62,8 @@ _CUES = [
 ]
 _UNPREFIXED = ('File "', "at ", "Traceback (", '{"')
 _NOT_A_PREFIX = re.compile(
-    r"<failure|<error|\\n|#01[12]|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
+    r"<failure|<error|\\n|#01[12]|\{\"|^\s*\"|(?:^|\s\s)│$|(?:^|\s)(?:E|\d+:|(?:\w+\.)*\w*(?:Error"
+    r"|Exception):?|raise|return|print\(?|[\w/]*[/\\][^\s:|\]]*)$"
 )
 _OPEN_PATH = re.compile(r"(?<!\S)(?:[A-Za-z]:[\\/]|/)[^:|\]>]*$")
 _TOKEN = re.compile(r"[^\W_]+|\s+|.")
@@ -147,18 +151,19 @@ def _spread(shape: re.Pattern[str], lines: list[Line], origin: int, prefixes: di
     if not (own := shape.match(lines[origin].text)):
         return
     is_mark = not any(character.isalnum() for character in own[0])
-    found = {origin: own[0]}
+    reach = 3 if is_mark else 2 * _REACH
+    near = range(max(0, origin - reach), min(len(lines), origin + reach + 1))
+    if not any(index != origin and index not in prefixes and shape.match(lines[index].text) for index in near):
+        return
+    prefixes[origin] = own[0]
     for step in (-1, 1):
         index, misses = origin + step, 0
-        while 0 <= index < len(lines) and misses <= (3 if is_mark else 8 * _REACH):
+        while 0 <= index < len(lines) and misses <= (reach if is_mark else 4 * reach):
             if index not in prefixes and (match := shape.match(lines[index].text)):
-                found[index], misses = match[0], 0
+                prefixes[index], misses = match[0], 0
             else:
                 misses += 1
             index += step
-    reach = 3 if is_mark else 2 * _REACH
-    if any(origin + step in found for step in range(-reach, reach + 1) if step):
-        prefixes.update(found)
 
 
 def _regroup(lines: list[Line], prefixes: dict[int, str]) -> list[Line]:

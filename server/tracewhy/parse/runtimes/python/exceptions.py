@@ -19,9 +19,11 @@ _NOT_A_TYPE = re.compile(
     r"[A-Z_\d]+|else|try|finally|except|pass|raise|return|yield|break|continue|https?|Note|Fixes|File"
 )
 _SOMETHING_ELSE = re.compile(
-    r"\s*(?:\W?\d{2,4}[-/:.]\d+[-/:.]|[A-Z][a-z]{2} [ \d]\d |\W?(?:DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FAILED|END|REPORT)\b"
+    r"\s*(?:\W?\d{2,4}[-/:.]\d+[-/:.]|[A-Z][a-z]{2} [ \d]\d |\W?(?:DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL"
+    r"|FAILED|END|REPORT)\b"
     r"|>>>|In ?\[|\(Pdb|ipdb>|[$#%] |```|~~~|\}\}\}|\"\"\"|[-=_*!]{5}|\+-|Traceback|Exception (?:in|ignored)|File \""
-    r"|During handling|The above exc|[╭│]|##\[|Process |make\S*: |[\w-]+-by: |Exception Group|\S+@\S+[:$]|at \S+ ?\(|panic: )"
+    r"|During handling|The above exc|[╭│]|##\[|Process |make\S*: |[\w-]+-by: |Exception Group|\S+@\S+[:$]"
+    r"|at \S+ ?\(|panic: )"
 )
 _CARETS = re.compile(r"\s*[~^]*\^[~^]*$|\s*~{3,}$")
 

@@ -15,8 +15,10 @@ _LISTED = re.compile(r"\s*(?:\d+(?:\s|$)|-+> *\d+ |$)")
 _ARGUMENT = re.compile(r"\s*(\w+) = (.*)")
 _DISPLAYED = re.compile(r"\s*display (.+?): (.*?)(?:  \[old: .*\])?$")
 _COMMANDS = re.compile(
-    r"(?:[abcdhjlnqrsuw]|ll|bt|cl|up|down|where|list|longlist|next|step|cont|continue|return|until|unt|break|tbreak|clear"
-    r"|quit|exit|help|jump|whatis|source|interact|undisplay|display|run|restart|commands|condition|retval|rv)(?: [^=.(].*)?$"
+    r"(?:[abcdhjlnqrsuw]|ll|bt|cl|up|down|where|list|longlist|next|step|cont|continue|return|until|unt"
+    r"|break|tbreak|clear"
+    r"|quit|exit|help|jump|whatis|source|interact|undisplay|display|run|restart|commands|condition|retval"
+    r"|rv)(?: [^=.(].*)?$"
 )
 _MOVES = ("u", "up", "d", "down")
 _SILENCE = 60  # lines without a prompt or a frame that end a session
