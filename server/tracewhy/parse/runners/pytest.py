@@ -17,8 +17,11 @@ from tracewhy.parse.runtimes.python.exceptions import split_exception
 
 _TITLE = re.compile(r"\s*_+ (?!_ )(\S.*?) _+$")
 _BANNER = re.compile(r"\s*(?:=+ (\S.*?) =+|-+ (Captured .*?|generated xml.*?) -+)$")
-_PHASE = re.compile(r"ERROR (?:at \w+ of|collecting) |\[doctest\] ")
-_SUMMARY = re.compile(r"\s*(?:FAILED|ERROR|SUBFAIL\S*) ([^\s:]+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$")
+_PHASE = re.compile(r"^ERROR (?:at \w+ of|collecting) |^\[doctest\] ")
+_SUBTEST = re.compile(r"^([\w.]+) [\[(].*")
+_SUMMARY = re.compile(
+    r"\s*(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:\[.*?\]|\(.*?\))?(?: \(.*?\))?) ([^\s:]+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$"
+)
 _ONE_LINE = re.compile(r"\s*((?:[A-Za-z]:)?[^\s:][^:]*\.py[xi]?|<[^>]+>):(\d+): (\S.*)")
 _CHATTER = re.compile(
     r"\s*(?:platform \w+ -- |rootdir: |plugins: |cachedir: |configfile: |collect(?:ed|ing) |.*\[ *\d+%\]$"
@@ -56,7 +59,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
     for start, stop in pairwise([-1, *cuts, len(lines)]):
         heading, body = lines[start].text if start >= 0 else "", lines[start + 1 : stop]
         if title := _TITLE.match(heading):
-            name = _PHASE.sub("", title[1])
+            name = _SUBTEST.sub(r"\1", _PHASE.sub("", title[1]))
             if found := _read_section(body):
                 node = unmatched[name].pop().node if unmatched[name] else _node_id(name, found[-1])
                 found[-1].test = failed_test("pytest", node, found[-1])

@@ -20,6 +20,7 @@ SAID = re.compile(r"\s*E(?: (?! *= )|\t|$)")
 _CURRENT = re.compile(r"\s*>\s")
 _DEF = re.compile(r"[\s>]*(?:async )?def (\w+)")
 _VALUE = re.compile(r"\s*([^\W\d]\w*|\.\d) += (.+)")
+_NO_SOURCE = "???"
 _SEPARATOR = re.compile(r"\s*(?:_ ){5}")
 
 
@@ -63,6 +64,7 @@ def read_errors(lines: list[Line]) -> tuple[list[Raised], int, int]:
             kind = long[3]
         else:
             continue
+        call.source = None if call.source == _NO_SOURCE else call.source
         error.calls.insert(0, call)
         if said or kind:
             describe(error, said, kind)

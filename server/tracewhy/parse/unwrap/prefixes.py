@@ -33,7 +33,8 @@ _LANDMARK = re.compile(
             r"#\d+ +(?:0x[0-9a-f]+ |\S{1,300}\(\d+\): |\{main\}|\S+ \(.{0,300}\) at )|CallStack \(from",
             r"#\d+ [^\s\d].{0,300} \(\S+\+0x[0-9a-f]+\)|==\d+== +(?:at|by) 0x",
             rf"(?:from )?{_PATH}:\d+:in [`']|{_PATH}\.(?:py|lua):\d+: (?:in \S|[A-Z]\w+(?:Error|Warning)\b)",
-            rf"{_PATH}\.go:\d+ \+0x|(?:> )?{_PATH}\.py\(\d+\)\S+\(\)|(?:global code|[\w$.<*/]*)@{_PATH}(?::\S+)?:\d+:\d+$",
+            rf"{_PATH}\.go:\d+ \+0x|(?:> )?{_PATH}\.py\(\d+\)\S+\(\)",
+            rf"(?:global code|[\w$.<*/]*)@{_PATH}(?::\S+)?:\d+:\d+$",
             r"[\w:]+(?:\(.{0,300}\))? called at \S+ line \d|\d+: \S.{0,300} at \S+#\d+$|> traceback\(\)",
         )
     )

@@ -33,7 +33,7 @@ _TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exceptio
 _VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
 _STACK_KEY = re.compile(r"stack|trace|exc_info|exception", re.IGNORECASE)
 _HOLDS_TRACE = re.compile(
-    r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|\\n.{0,300}?\w:\d'
+    r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|#012|\\n.{0,300}?\w:\d'
     r'|(?i:stack|trace|exc_info|exception)": ?"[^"]{0,2000}\\[nr]'
 )
 _SHORTEST_TRACE = 25
