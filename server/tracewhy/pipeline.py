@@ -26,6 +26,7 @@ def rank(
     cancelled: Callable[[], bool] = bool,
 ) -> Report:
     """Add suspects, a verdict and advice to a located report."""
+    from tracewhy.advise import advise
     from tracewhy.localize import localize
     from tracewhy.resolve.ties import settle_ties
     from tracewhy.workspace.coverage import load
@@ -33,7 +34,7 @@ def rank(
     if since:
         workspace.history.resolve(since)
     report = settle_ties(report, workspace)
-    return localize(report, workspace, since, load(workspace, coverage), cancelled)[0]
+    return advise(*localize(report, workspace, since, load(workspace, coverage), cancelled))
 
 
 def explain(

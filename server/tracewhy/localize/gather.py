@@ -11,6 +11,7 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.lexical import Query, match_words
 from tracewhy.localize.mentions import read_mentions
 from tracewhy.localize.missing import find_providers
+from tracewhy.localize.patterns import find_patterns
 from tracewhy.localize.priors import shortlist
 from tracewhy.localize.reach import reach_from_stack
 from tracewhy.localize.shape import describe_shapes
@@ -43,6 +44,7 @@ def gather(inquiry: Inquiry, since: str | None = None, coverage: Coverage | None
     queries = match_words(inquiry, fields)
     describe_shapes(inquiry)
     likely = shortlist(inquiry.board)
+    find_patterns(inquiry, likely)
     read_changes(inquiry, likely, since)
     if coverage:
         weigh_untested(inquiry, coverage, spectrum, likely)

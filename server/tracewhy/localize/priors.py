@@ -23,6 +23,20 @@ _PRIORS = {
     "origin.near_miss_key": 5.5,
     "missing.": 1.5,
     "missing.near_miss": 3.0,
+    # These patterns account for the whole symptom and determine an edit.
+    "pattern.": 6.0,
+    "pattern.near_miss_key": 1.5,  # on top of `origin.near_miss_key`
+    "pattern.misread_key": 9.0,  # it has to outweigh the same
+    "pattern.reads_near_miss": 3.0,
+    # These say how the failure came about, and leave open where it is best mended.
+    "pattern.unguarded_null": 3.0,
+    "pattern.missing_return": 3.0,
+    "pattern.only_hands_on": -1.5,
+    "pattern.empty_sequence": 1.0,
+    "pattern.empty_argument": 1.0,
+    "pattern.against_annotation": 3.0,
+    "pattern.needs_import": 1.0,
+    "shown.": 0.5,
     "calls.": 0.8,
     "named.": 0.4,
     "named.function": 1.0,

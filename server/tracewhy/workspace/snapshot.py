@@ -67,6 +67,12 @@ class Workspace:
         """None unless the path is a project file that holds readable text."""
         return self.file(path).source
 
+    def saved(self, path: str) -> bytes | None:
+        """A project file's exact bytes, line endings included; for an unsaved buffer, those of its text."""
+        if path in self.unsaved and (source := self.source(path)):
+            return source.data
+        return self._disk.read(path) if path in self.files else None
+
     def read_excluded(self, path: str) -> Source | None:
         """A file under the root that need not be the project's own: build output, a source map."""
         return _as_source(self._disk.read(path, MAX_GENERATED_BYTES))

@@ -91,7 +91,7 @@ def _scaffold(definition: Definition, language: Language, code: str) -> tuple[st
     """The lines before and after that let an excerpt parse alone."""
     if language is PYTHON:
         return ("if 1:" if code[:1] in " \t" and definition.kind is not DefinitionKind.MODULE else ""), ""
-    if not definition.is_callable:
+    if not definition.is_callable or definition.kind is DefinitionKind.LAMBDA:
         return "", ""
     head = code.lstrip().partition("(")[0]
     is_member = language.family == "javascript" and not any(sign in head for sign in ("function", "=", ":"))

@@ -1,0 +1,70 @@
+"""Code to look at before changing the first suspect: the same mistake elsewhere, and its other callers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tracewhy.advise.facts import match_of
+from tracewhy.localize.clues import code, name_of
+from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.patterns.match import source_of, written
+from tracewhy.model import Location, Step, Suspect
+from tracewhy.workspace.syntax.code import Form
+
+_MAX_OF_A_KIND = 4
+_COMMON_NAME = 12  # files
+# With these patterns, the same text is as wrong anywhere else.
+_REPEATABLE = ("pattern.float_index", "pattern.void_result", "pattern.unguarded_null", "pattern.type_mismatch")
+_DIVIDED_INDEX = r"\[[^\[\]'\"\n/]*\blen\([^\[\]'\"\n/]*\) */ *\d+ *[\]:]"
+
+
+def related_code(inquiry: Inquiry, suspect: Suspect) -> tuple[Step, ...]:
+    return (*_capped(list(_same_mistake(inquiry, suspect))), *_capped(list(_other_callers(inquiry, suspect))))
+
+
+def _capped(steps: list[Step]) -> list[Step]:
+    if len(steps) <= _MAX_OF_A_KIND:
+        return steps
+    last, left = steps[_MAX_OF_A_KIND - 1], len(steps) - _MAX_OF_A_KIND
+    return [*steps[: _MAX_OF_A_KIND - 1], Step(last.location, f"{last.text} (and {left} more found)")]
+
+
+def _same_mistake(inquiry: Inquiry, suspect: Suspect) -> Iterator[Step]:
+    match = match_of(inquiry, suspect)
+    yield from match.related if match else ()
+    if not match or not match.span or match.signal not in _REPEATABLE:
+        return
+    text = written(source_of(inquiry.workspace, suspect.file), match.span)
+    words = re.findall(r"[A-Za-z_]\w*", text)
+    if "(" not in text or "\n" in text or not words:
+        return
+    pattern = rf"(?<![\w.]){re.escape(text)}"
+    files = inquiry.search.containing(
+        pattern, min(words, key=lambda w: len(inquiry.workspace.index.mentioning(w))), suspect.file, 3
+    )
+    if match.signal == "pattern.float_index":
+        pattern, files = _DIVIDED_INDEX, [suspect.file]
+    for definition, line in inquiry.search.occurrences(pattern, files):
+        if definition != suspect.definition:
+            what = "also indexes with `/`" if pattern is _DIVIDED_INDEX else f"also has {code(text)}"
+            yield Step(Location(definition.file, line), f"{name_of(definition)} {what}")
+
+
+def _other_callers(inquiry: Inquiry, suspect: Suspect) -> Iterator[Step]:
+    """Only for a name that is defined once, so that a call of that name is a call of the suspect."""
+    function, workspace = suspect.definition, inquiry.workspace
+    name = function.name
+    if not function.is_callable or sum(workspace.index.defining(name).values()) != 1 or name.startswith("__"):
+        return
+    if len(workspace.index.mentioning(name)) > _COMMON_NAME:
+        return
+    pattern, seen = rf"\b{re.escape(name)}\(", {function, *inquiry.on_stack}
+    files = inquiry.search.containing(pattern, name, function.file, 3)
+    for caller, line in inquiry.search.occurrences(pattern, files):
+        if caller in seen or len(seen) > len(inquiry.on_stack) + 2 * _MAX_OF_A_KIND:
+            continue
+        calls = (e for s in workspace.body(caller).at(line) for e in s.walk() if e.form is Form.CALL and e.name == name)
+        if any(meant == function for call in calls for meant, _ in inquiry.symbols.callees(call, caller)):
+            seen.add(caller)
+            yield Step(Location(caller.file, line), f"{name_of(caller)} calls {name_of(function)}")
