@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
-from tracewhy.parse.lines import Line, claim
+from tracewhy.parse.lines import Line, claim, text_at
 
 _FRAME = re.compile(
     r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\((?!<anonymous>"
@@ -103,8 +103,8 @@ def _read_stacks(lines: list[Line], index: int, errors: list[Raised]) -> int:
                     errors.append(Raised())
                     error.hang_on(errors[-1], Relation.CAUSE)
                 error = error.parent or error
-        elif text or index > end:
-            break
+        elif index > end or "Exception" in text or (text and not frame(Line(0, text_at(lines, index + 1)))):
+            break  # one blank or damaged line is only a gap
         index += 1
         end = index if text else end
     return end

@@ -34,7 +34,7 @@ _ESCAPED_TRACE = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
-_SYSLOG_HEAD = re.compile(r"[^#]{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
+_SYSLOG_HEAD = re.compile(r".{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
 
 

@@ -54,7 +54,7 @@ def _calls(lines: list[Line], index: int, *, is_spy: bool) -> tuple[list[Call], 
             calls.append(call_at(lines[index], match[1], match[2].strip("?"), match[3]))
         elif is_spy and (match := _SPY_FRAME.match(text)):
             calls.append(call_at(lines[index], match[2], match[3], match[1]))
-        elif is_spy and (match := _SPY_OTHER.match(text)):
+        elif is_spy and (calls or ".py:" not in text) and (match := _SPY_OTHER.match(text)):
             if calls and match[1]:
                 calls[-1].values[match[1]] = match[2]
         elif text.strip() != "Garbage-collecting":

@@ -63,7 +63,7 @@ def read_exception(lines: list[Line], index: int, error: Raised) -> int:
     margin = indent(first)
     previous = first
     index += 1
-    while len(message) <= MESSAGE_LINES:
+    while len(message) < MESSAGE_LINES:
         text = text_at(lines, index)
         if not text and not any(message) and error.type == "AssertionError":
             text = text_at(lines, index := index + 1)  # numpy's messages open with a blank line

@@ -62,6 +62,9 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
         call = error.calls[-1] if error.calls else None
         if following := _frame(lines[index]):
             error.calls.append(following)
+            is_certain = is_certain or (call is not None and bool(call.line and following.line))
+            if not is_certain and len(error.calls) > _LOOK_AHEAD:
+                break
         elif call and (arrow := _ARROW.match(text)):
             if call.source is None:
                 call.line, call.source, is_certain = number(arrow[1]), (arrow[2] or "").strip(), True
