@@ -10,7 +10,7 @@ from tracewhy.localize.gather import gather
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.suspects import merge_suspects, rank_suspects
 from tracewhy.localize.verdict import conclude, is_unrelated
-from tracewhy.model import Report
+from tracewhy.model import Report, Suspect
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.coverage import Coverage
 
@@ -36,7 +36,7 @@ def localize(
 ) -> tuple[Report, Inquiry]:
     """The report with suspects and a verdict, and the inquiry that its first suspect came from."""
     inquiries = open_inquiries(report, workspace, cancelled)
-    ranked = {}
+    ranked: dict[int, tuple[Suspect, ...]] = {}
     deadline = time.monotonic() + DEADLINE_SECONDS
     for number, inquiry in inquiries.items():
         if ranked and time.monotonic() > deadline:

@@ -138,10 +138,17 @@ class _Flow:
             clue = Clue(signal, onward.strength, sentence, _SUMMARIES[role], place.line, place, path)
             self._inquiry.board.add(definition, clue)
             if onward.is_offender:
-                self._inquiry.board.add(definition, replace(clue, signal="flow.carries_offender"))
+                self._inquiry.board.add(
+                    definition, replace(clue, signal=f"flow.carries_offender{self._stands(definition)}")
+                )
         if value:
             self._push(onward)
         return onward
+
+    def _stands(self, definition: Definition) -> str:
+        if definition not in self._inquiry.on_stack:
+            return ""
+        return "_at_crash" if self._trace.sites and definition == self._trace.sites[0].definition else "_in_caller"
 
     def _born(self, lead: Lead, definition: Definition, place: Span, text: str, signal: str = "") -> None:
         location = Location(definition.file, place.line)
@@ -261,6 +268,10 @@ class _Flow:
             self._symbols.fixtures(name, scope.definition) if scope.definition.name.startswith("test") else ()
         ):
             self._results(lead, Scope(fixture), 0.9)
+        if lead.is_offender and scope.site:
+            self._inquiry.board.add(
+                scope.definition, Clue(f"flow.was_handed{self._stands(scope.definition)}", lead.strength)
+            )
         callers = self._callers(lead)
         for call, caller, share in callers:
             if argument := argument_for(call, body, name):
@@ -386,7 +397,8 @@ def _place(write: Write) -> Span:
 
 
 def _told(write: Write, action: Action, *, active: bool = False) -> str:
-    target, value = code(write.place.text), code(write.value.text) if write.value else "nothing"
+    written = write.place.name if write.place.form is Form.KEYWORD else write.place.text
+    target, value = code(written), code(write.value.text) if write.value else "nothing"
     if action is Action.LOOP:
         return f"{target} is each item of {value}"
     if not write.is_whole:

@@ -11,6 +11,7 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.lexical import Query, match_words
 from tracewhy.localize.mentions import read_mentions
 from tracewhy.localize.missing import find_providers
+from tracewhy.localize.neighbours import find_neighbours
 from tracewhy.localize.patterns import find_patterns
 from tracewhy.localize.priors import shortlist
 from tracewhy.localize.reach import reach_from_stack
@@ -33,6 +34,7 @@ def gather(inquiry: Inquiry, since: str | None = None, coverage: Coverage | None
     read_stack(inquiry)
     find_providers(inquiry)
     follow_values(inquiry)
+    find_neighbours(inquiry)
     if not inquiry.has_prose:
         reach_from_stack(inquiry)
     read_mentions(inquiry, fields)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from tracewhy.localize.clues import Clue, code
 from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.texts import FIELD_NAMES
+from tracewhy.localize.quotations import match_identifiers, match_phrases
+from tracewhy.localize.texts import FIELD_NAMES, STOP_WORDS
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.languages import is_peripheral
@@ -19,20 +19,6 @@ _TERMS_A_FIELD = 80
 _FILES_A_FIELD = {"prose": 14, "title": 8, "test": 6, "test_name": 4, "message": 5, "frames": 3}
 _DEFINITIONS_A_FIELD = 40
 _AVERAGE_LENGTH = 90
-_PHRASE_WORDS = 3
-_STOP_WORDS = frozenset(
-    term
-    for word in re.findall(
-        r"\w+",
-        """a about after all also an and any are as at be because been before being but by can could def did do does
-        doesn don else for from get had has have he her here his how however i if import in into is it its just like
-        may me more my no none not now of on one only or other our out py python return same see self she should since
-        so some such test than thank that the their them then there these they this to too true false up us use very
-        was we were what when where which while who why will with would you your assert error traceback expected
-        actual issue bug please example https http www com org github""",
-    )
-    for term in terms_of(word)
-)
 
 Query = Mapping[str, float]  # each term's weight, its rarity included
 
@@ -42,7 +28,7 @@ def query_of(workspace: Workspace, text: str) -> Query:
     weights = {
         term: (1 + math.log(count)) * workspace.index.rarity(term)
         for term, count in counts.most_common(4 * _TERMS_A_FIELD)
-        if term not in _STOP_WORDS
+        if term not in STOP_WORDS
     }
     best = sorted(weights, key=lambda term: (-weights[term], term))[:_TERMS_A_FIELD]
     return {term: weights[term] for term in best if weights[term]}
@@ -50,7 +36,7 @@ def query_of(workspace: Workspace, text: str) -> Query:
 
 def known_share(workspace: Workspace, text: str) -> float:
     """How much of the text's vocabulary the project uses at all."""
-    content = [term for term in terms(identifiers(text)) if term not in _STOP_WORDS][: 4 * _TERMS_A_FIELD]
+    content = [term for term in terms(identifiers(text)) if term not in STOP_WORDS][: 4 * _TERMS_A_FIELD]
     return sum(workspace.index.rarity(term) > 0 for term in content) / (len(content) or 1)
 
 
@@ -100,8 +86,10 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
                 if share := _coverage(written, query, top_weight):
                     text = f"Its name is made of words from {source}." if part == "name" and share > 0.5 else ""
                     board.add(definition, Clue(f"words.{part}_{field}", share, text, f"its name matches {source}"))
-    for field in fields.keys() & {"message", "prose", "test"}:
-        _match_phrases(inquiry, field, fields[field], {definition: words[definition] for definition in chosen})
+    chosen_words = {definition: words[definition] for definition in chosen}
+    for field in sorted(fields.keys() & {"message", "prose", "test"}):
+        match_phrases(inquiry, field, fields[field], chosen_words)
+        match_identifiers(inquiry, field, fields[field], chosen_words)
     return queries
 
 
@@ -140,32 +128,3 @@ def _coverage(written: str, query: Query, top_weight: float) -> float:
     pieces = pieces[:-1] if len(pieces) > 2 else pieces
     matched = [query[term] for term in pieces if term in query]
     return len(matched) / len(pieces) * min(1.0, sum(matched) / top_weight) ** 0.5 if matched else 0.0
-
-
-def _match_phrases(inquiry: Inquiry, field: str, text: str, words: Mapping[Definition, list[str]]) -> None:
-    """Runs of words that stand in both: a message and the string that prints it, or quoted code and its source."""
-    quoted = split_words(text)
-    phrases = {p for p in _phrases(quoted) if any(t not in _STOP_WORDS for word in p for t in terms_of(word))}
-    shared = {d: found for d, its_words in words.items() if (found := phrases.intersection(_phrases(its_words)))}
-    holders = Counter(phrase for found in shared.values() for phrase in found)
-    for definition, found in shared.items():
-        worth = math.fsum(1 / holders[phrase] for phrase in found)
-        source = inquiry.workspace.source(definition.file)
-        lines = range(definition.first_line, min(definition.last_line, definition.first_line + 600) + 1)
-        overlaps = (
-            {n: len(found.intersection(_phrases(split_words(source.line(n))))) for n in lines}
-            if source and worth > 0.4
-            else {}
-        )
-        line = max(overlaps, key=overlaps.__getitem__) if any(overlaps.values()) else None
-        sentence = ""
-        if source and line:
-            sentence = (
-                f"Wording from {FIELD_NAMES[field]} stands at {definition.file}:{line}: {code(source.line(line))}."
-            )
-        signal = f"phrase.{field}" + "_on_stack" * (definition in inquiry.on_stack)
-        inquiry.board.add(definition, Clue(signal, worth / (worth + 1.5), sentence, "holds the quoted text", line))
-
-
-def _phrases(words: list[str]) -> Iterable[tuple[str, ...]]:
-    return zip(*(words[start:] for start in range(_PHRASE_WORDS)), strict=False)

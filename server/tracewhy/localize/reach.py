@@ -35,8 +35,6 @@ def reach_from_stack(inquiry: Inquiry) -> None:
         for depth, site in enumerate(sites)
     ]
     walk(inquiry, seeds, "calls.stack", 200 if is_assertion else 60)
-    for depth, site in enumerate(inquiry.sites[:4]):
-        _relatives(inquiry, site, 1 / (1 + depth))
 
 
 def walk(inquiry: Inquiry, seeds: list[Seed], signal: str, budget: int) -> None:
@@ -140,18 +138,3 @@ def _weight(statement: Statement, site: Site | None) -> float:
         return 1.0
     distance = site.location.line - statement.last_line
     return 0.15 if distance < 0 else 0.4 + 0.5 / (1 + distance / 5)
-
-
-def _relatives(inquiry: Inquiry, site: Site, strength: float) -> None:
-    """Fixes often land beside the crash: in its class's constructor, or in another version of the same method."""
-    definition, symbols = site.definition, inquiry.symbols
-    if is_test(definition.file) or not (cls := symbols.class_of(definition)):
-        return
-    for constructor in symbols.constructors(cls):
-        text = f"{name_of(constructor)} sets up the object on which {name_of(definition)} failed."
-        if constructor != definition:
-            inquiry.board.add(constructor, Clue("calls.own_constructor", strength, text, "sets up the failing object"))
-    versions = [*symbols.member(cls, definition.name, inherited_only=True), *symbols.overrides(definition)]
-    for version in (version for version in versions if version not in inquiry.on_stack):
-        text = f"{name_of(version)} is another version of {name_of(definition)}, which is on the stack."
-        inquiry.board.add(version, Clue("calls.override", strength * len(versions) ** -0.5, text, "a related override"))

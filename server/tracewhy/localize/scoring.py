@@ -20,7 +20,7 @@ from tracewhy.workspace.languages import is_test
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 # These mean more or less depending on what went wrong, so each also has a weight for each fault.
-_BY_FAULT = ("stack.innermost", "stack.frame", "stack.second", "flow.carries_offender")
+_BY_FAULT = ("stack.innermost", "stack.frame", "stack.second", "stack.near_top")
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,9 +20,16 @@ _MANY_BRANCHES = 12
 def describe_shapes(inquiry: Inquiry) -> None:
     """Safe to call again: it adds only what new candidates lack."""
     tested = {_tested_name(site.location.file) for site in inquiry.sites if is_test(site.location.file)}
+    named: dict[str, float] = {}
+    for definition, clues in inquiry.board.clues.items():
+        for clue in clues:
+            if clue.signal.startswith(("named.function", "named.class")) and not clue.signal.endswith("frames"):
+                named[definition.file] = max(named.get(definition.file, 0), clue.strength)
     for definition, clues in inquiry.board.clues.items():
         if not any(clue.signal.startswith("shape.") for clue in clues):
             clues += [*_shape(inquiry, definition), *_place(inquiry, definition, tested)]
+            if definition.file in named:
+                clues.append(Clue("place.named_file", named[definition.file]))
 
 
 def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
@@ -57,6 +64,7 @@ def _place(inquiry: Inquiry, definition: Definition, tested: set[str]) -> Iterat
         yield Clue(
             "place.module_under_test", 1, f"The failing test's file is named after {file}.", "the module under test"
         )
+    yield Clue("place.crowded_file", math.log(1 + len(inquiry.workspace.outline(file).definitions)) / 5)
     if definition in inquiry.on_stack:
         return
     product = [site for site in inquiry.sites if not is_test(site.location.file)]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from tracewhy.localize.clues import Clue, code, name_of
 from tracewhy.localize.inquiry import Inquiry, Site, Trace
 from tracewhy.localize.subjects import marked_expression
+from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.localize.symptom import short_type
-from tracewhy.model import DefinitionKind, Span
+from tracewhy.model import DefinitionKind, Origin, Span
 from tracewhy.workspace.languages import is_test
 from tracewhy.workspace.syntax.code import Action, Form
 
@@ -35,6 +37,34 @@ def read_stack(inquiry: Inquiry) -> None:
             inquiry.board.add(site.definition, Clue(signal, strength, text, summary, line, span))
             for trait in _traits(site, product, depth):
                 inquiry.board.add(site.definition, Clue(f"stack.{trait}", line=line))
+            if depth is not None:
+                for trait, strength in _measures(inquiry, trace, site, product):
+                    inquiry.board.add(site.definition, Clue(f"stack.{trait}", strength))
+
+
+def _measures(inquiry: Inquiry, trace: Trace, site: Site, product: list[Site]) -> Iterator[tuple[str, float]]:
+    depth = product.index(site)
+    yield "depth", math.log(1 + depth) / 2
+    # A helper that the whole project leans on is seldom wrong; whoever misuses it is.
+    users = [_user_count(inquiry, other) for other in product[max(depth - 1, 0) : depth + 1]]
+    yield "widely_used", math.log(users[-1]) / 3
+    if depth:
+        yield "calls_widely_used", math.log(users[0]) / 3
+    if trace.error.frames and trace.error.frames[-1].origin is Origin.OUT_OF_CORPUS:
+        yield "near_top_for_a_script", 1 / (1 + depth)
+    names = {e.name for statement in site.statements for e in statement.walk() if e.form is Form.NAME and not e.is_self}
+    if used := names & site.body.locals:
+        targets = (t for s in site.body.statements if s.last_line < site.location.line for t in s.targets)
+        rebound = {name.name for target in targets for name in target.walk()}
+        untouched = {name for name in used - rebound if site.body.parameter(name)}
+        yield "hands_on_parameters" if depth else "fails_on_parameters", len(untouched) / len(used)
+
+
+def _user_count(inquiry: Inquiry, site: Site) -> int:
+    definition = site.definition
+    name = definition.owner.rpartition(".")[2] if definition.name.startswith("__") else definition.name
+    index = inquiry.workspace.index
+    return max(1, len(index.mentioning(name)) // max(1, len(index.defining(name))))
 
 
 def _traits(site: Site, product: list[Site], depth: int | None) -> Iterator[str]:
@@ -53,6 +83,8 @@ def _traits(site: Site, product: list[Site], depth: int | None) -> Iterator[str]
             yield "enters_failing_file"
         if depth == len(product) - 1:
             yield "outermost"
+    if site.definition.name.startswith("__") and site.definition.name not in CONSTRUCTORS:
+        yield "special_method"
     if site.only_raises:
         yield "only_raises"
     if any(statement.action is Action.ASSERT for statement in statements):

@@ -17,7 +17,16 @@ _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
 _LEAST_WEIGHT = 0.15
 # A reason that tells a story comes before one that only says where to look, even when it weighs a little less.
-_TELLING = {"pattern": 4.0, "shown": 2.5, "origin": 3.0, "missing": 2.0, "edits": 1.5, "flow": 1.0, "words": -0.6, "shape": -3.0}
+_TELLING = {
+    "pattern": 4.0,
+    "shown": 2.5,
+    "origin": 3.0,
+    "missing": 2.0,
+    "edits": 1.5,
+    "flow": 1.0,
+    "words": -0.6,
+    "shape": -3.0,
+}
 
 
 def rank_suspects(findings: Findings) -> tuple[Suspect, ...]:

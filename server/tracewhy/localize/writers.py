@@ -13,6 +13,7 @@ from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, State
 MUTATORS = frozenset(
     {"append", "add", "extend", "insert", "update", "setdefault", "push", "put", "pop", "remove", "clear", "discard"}
 )
+_RARE_NAME = 12  # files that mention it
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,19 @@ def attribute_writes(inquiry: Inquiry, name: str, owners: list[Definition], near
                 on_itself = place.form is Form.NAME or place.parts[0].is_self
                 if is_related or not (owners and on_itself):
                     writes.append(Write(definition, place, write.value, write.is_whole, is_related and on_itself))
-    return writes
+    return writes or list(_passed_by_keyword(inquiry, name, near))
+
+
+def _passed_by_keyword(inquiry: Inquiry, name: str, near: str) -> Iterator[Write]:
+    """Records, named tuples and option parsers get their attributes from whoever builds them."""
+    if len(inquiry.workspace.index.mentioning(name)) > _RARE_NAME:
+        return
+    pattern = rf"{re.escape(name)}(?:=(?!=)|: )"
+    files = inquiry.search.containing(pattern, name, near, 4)
+    for definition in list(dict.fromkeys(found for found, _ in inquiry.search.occurrences(pattern, files)))[:6]:
+        for keyword in inquiry.workspace.body(definition).expressions:
+            if keyword.form is Form.KEYWORD and keyword.name == name:
+                yield Write(definition, keyword, keyword.parts[0], is_related=False)
 
 
 def _may_write(inquiry: Inquiry, definition: Definition, line: int, name: str) -> bool:

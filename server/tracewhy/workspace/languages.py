@@ -49,7 +49,7 @@ _TEST = re.compile(
 )
 _PERIPHERAL = re.compile(
     r"(?:^|/)(?:docs?|examples?|samples?|benchmarks?|asv_bench|tutorials?|galleries|_?vendor|extern|externals"
-    r"|third_?party|migrations)/"
+    r"|third_?party)/|/migrations/\d"
 )
 
 

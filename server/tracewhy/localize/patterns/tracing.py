@@ -31,7 +31,7 @@ def holders(inquiry: Inquiry) -> list[Held]:
     held = [Held(site.definition, subject.value) for site, subject in failing_subjects(inquiry)]
     for definition, clues in inquiry.board.clues.items():
         for clue in clues:
-            carries = clue.signal == "flow.carries_offender" and clue.strength >= _LIKELY
+            carries = clue.signal.startswith("flow.carries_offender") and clue.strength >= _LIKELY
             if carries and (value := expression_at(inquiry.workspace.body(definition), clue.span)):
                 held.append(Held(definition, value, clue.path))
     return list({one.value: one for one in sorted(held, key=lambda one: len(one.path))}.values())
