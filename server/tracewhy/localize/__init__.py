@@ -54,6 +54,8 @@ def localize(
     is_late = len(ranked) < len(inquiries)
     if (is_late or len(ranked) == MAX_RANKED_FAILURES) and len(failures) > len(ranked):
         notices += (f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.",)
+    if not workspace.files.whole:
+        notices += (f"Only the first {len(workspace.files):,} files were listed; name the project's own folder as the root.",)
     if workspace.jedi_failed:
         notices += ("jedi did not answer, so methods that share a name were not told apart.",)
     report = replace(report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices)

@@ -55,7 +55,7 @@ _PRIORS = {
     "history.recent": 0.8,
     # What a programmer has just edited is about twenty times as likely to be at fault as it would otherwise be.
     "edits.uncommitted": 3.0,
-    "edits.since": 4.5,
+    "edits.since": 6.0,
     "edits.branch": 1.2,
 }
 _SHORTLIST = 30
