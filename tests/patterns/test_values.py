@@ -137,6 +137,7 @@ def test_a_second_item_that_is_missing_does_not_mean_empty(patterns):
     [
         ("'x',", "value.upper()"),
         ("os.environ.get('PORT', '80')", "value + 1"),
+        ("map(str, [1])", "value[0]"),
         ("Clock().hours", "value[0]"),
     ],
 )

@@ -95,7 +95,8 @@ def _commits(inquiry: Inquiry, definition: Definition, blame: Mapping[int, Chang
     churn = f"{len(commits)} of the last {RECENT_COMMITS} commits left lines in it." if len(commits) > 2 else ""
     board.add(definition, Clue("history.churn", math.log2(1 + len(commits)) / 3, churn, "changes often"))
     if fixes := sorted(commit.subject for commit in commits if _FIX.search(commit.subject)):
-        fixed = f"It was fixed not long ago: {code(fixes[0])}."
+        lately = [c.commit.subject for c in changed.values() if c.commit.subject in fixes and _is_fresh(c)]
+        fixed = f"A recent fix touched it: {code(min(lately))}." if lately else ""
         board.add(definition, Clue("history.fixes", math.log2(1 + len(fixes)) / 2, fixed, "was fixed before"))
     for line in sorted(marked & changed.keys()):
         clue = Clue("history.line", _recency(changed[line]), _sentence(definition, line, changed[line]), summary, line)
@@ -106,6 +107,13 @@ def _recency(change: Change) -> float:
     return 1 - math.log(1 + change.commits_ago) / math.log(2 * RECENT_COMMITS)
 
 
+def _is_fresh(change: Change) -> bool:
+    """An older change still counts a little, but telling of it would only be noise."""
+    return change.commits_ago < 10 and change.days_ago <= 60
+
+
 def _sentence(definition: Definition, line: int, change: Change) -> str:
+    if not _is_fresh(change):
+        return ""
     when = "in the last commit" if change.commits_ago == 0 else f"{change.commits_ago + 1} commits ago"
     return f"{definition.file}:{line} was changed {when}, by {change.commit.id[:8]} {code(change.commit.subject)}."

@@ -26,6 +26,7 @@ from tracewhy.workspace.syntax.code import Action, Expression, Form
 
 _MAX_LEADS = 220
 _WEAKEST_LEAD = 0.04
+_WORTH_TELLING = 0.3  # on the stack, a weaker link adds nothing to being there
 _SEARCHED_FROM = 0.2  # a weaker lead is not worth a search of the whole project
 
 _SUMMARIES = {
@@ -133,9 +134,9 @@ class _Flow:
         path = (*lead.path, Step(Location(definition.file, place.line), text))
         onward = Lead(value or lead.value, scope, lead.strength * share, path, lead.is_offender and is_same)
         if onward.strength >= _WEAKEST_LEAD:
-            sentence = f"{_capital(path[0].text)} at {path[0].location}, and {text} at {path[-1].location}."
+            sentence, summary = _hop_sentence(onward, role)
             signal = f"flow.{role}" + "_on_stack" * (definition in self._inquiry.on_stack)
-            clue = Clue(signal, onward.strength, sentence, _SUMMARIES[role], place.line, place, path)
+            clue = Clue(signal, onward.strength, sentence, summary, place.line, place, path)
             self._inquiry.board.add(definition, clue)
             if onward.is_offender:
                 self._inquiry.board.add(
@@ -153,12 +154,14 @@ class _Flow:
     def _born(self, lead: Lead, definition: Definition, place: Span, text: str, signal: str = "") -> None:
         location = Location(definition.file, place.line)
         earlier = lead.path[:-1] if len(lead.path) > 1 and lead.path[-1].location == location else lead.path
-        path = (*earlier, Step(location, text))
+        path = (*earlier, Step(location, text.rstrip(",")))
         symptom = self._trace.symptom
         what = self._inquiry.null if symptom.fault is Fault.NULL else code(symptom.type) if symptom.type else "value"
         if not signal:
             signal = "origin.on_stack" if definition in self._inquiry.on_stack else "origin.off_stack"
         sentence = f"{_capital(path[0].text)} at {path[0].location}: {text} at {location}."
+        if path[0].location == location:
+            sentence, path = f"{_capital(text.rstrip(','))} at {location}.", path[-1:]
         summary = "builds the dict without that key" if "key" in signal else f"the {what} can come from here"
         self._inquiry.board.add(definition, Clue(signal, lead.strength, sentence, summary, place.line, place, path))
 
@@ -392,6 +395,19 @@ class _Flow:
             self._hop(lead, "key", Scope(write.definition), write.place.span, text, write.value, share)
 
 
+def _hop_sentence(lead: Lead, role: str) -> tuple[str, str]:
+    """The sentence and its summary. Only the offending value itself may be said to have failed."""
+    first, last = lead.path[0], lead.path[-1]
+    if lead.is_offender:
+        return f"{_capital(first.text)} at {first.location}, and {last.text} at {last.location}.", _SUMMARIES[role]
+    if lead.strength < _WORTH_TELLING and lead.scope.site:
+        return "", ""
+    value = first.text.partition("` ")[0] + "`"
+    steps = f" through {len(lead.path) - 1} steps" if len(lead.path) > 2 else ""
+    reaches = f"which reaches {value} at {first.location}{steps}"
+    return f"{_capital(last.text)} at {last.location}, {reaches}.", f"feeds into {value}"
+
+
 def _place(write: Write) -> Span:
     return write.value.span if write.value and write.value.line == write.place.line else write.place.span
 
@@ -402,7 +418,13 @@ def _told(write: Write, action: Action, *, active: bool = False) -> str:
     if action is Action.LOOP:
         return f"{target} is each item of {value}"
     if not write.is_whole:
-        return f"changes {target}" if active else f"{target} takes its content from {value}"
+        return (
+            f"changes {target}"
+            if active
+            else f"{target} is changed with {value}"
+            if action is not Action.ASSIGN
+            else f"{target} depends on {value}"
+        )
     return f"sets {target} to {value}" if active else f"{target} is set to {value}"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
@@ -64,13 +65,15 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
     for field, query in queries.items():
         by_definition, source = scores_by_field[field], FIELD_NAMES[field]
         ranked = sorted((d for d in chosen if by_definition.get(d)), key=lambda d: -by_definition[d])
-        spelling = {term: word for word in reversed(split_words(fields[field])) for term in terms_of(word)}
+        spelling = _spellings(fields[field])
         top_file = max(file_scores[field].values(), default=0) or 1
         top_weight = max(query.values())
         for rank, definition in enumerate(ranked):
             shared = sorted(counts[definition].keys() & query.keys(), key=lambda term: (-query[term], term))
             listed = ", ".join(code(word) for word in list(dict.fromkeys(spelling.get(t, t) for t in shared))[:3])
-            text, summary = f"It shares {listed} with {source}.", f"shares words with {source}"
+            summary = f"shares {listed} with {source}"
+            # A trace and its message are made of the words of the functions on its stack.
+            text = "" if field in ("frames", "message") and definition in inquiry.on_stack else f"It {summary}."
             board.add(
                 definition, Clue(f"words.{field}", by_definition[definition] / by_definition[ranked[0]], text, summary)
             )
@@ -85,12 +88,20 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
             ):
                 if share := _coverage(written, query, top_weight):
                     text = f"Its name is made of words from {source}." if part == "name" and share > 0.5 else ""
+                    text = "" if field == "frames" else text
                     board.add(definition, Clue(f"words.{part}_{field}", share, text, f"its name matches {source}"))
     chosen_words = {definition: words[definition] for definition in chosen}
     for field in sorted(fields.keys() & {"message", "prose", "test"}):
         match_phrases(inquiry, field, fields[field], chosen_words)
         match_identifiers(inquiry, field, fields[field], chosen_words)
     return queries
+
+
+def _spellings(text: str) -> dict[str, str]:
+    """Each term as the text writes it: a part of an identifier as that part, not as the whole."""
+    words = list(dict.fromkeys(split_words(text)))
+    pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", " ".join(words))
+    return {found[-1]: written for written in reversed([*pieces, *words]) if (found := terms_of(written))}
 
 
 def _units(workspace: Workspace, path: str) -> Iterable[Definition]:

@@ -7,6 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tracewhy.localize.clues import Clue, code, name_of
 from tracewhy.localize.inquiry import Inquiry
@@ -107,7 +108,7 @@ def _stem(path: str) -> str:
 
 def _add_mention(inquiry: Inquiry, field: str, definition: Definition, strength: float) -> None:
     source = FIELD_NAMES[field]
-    said, summary = f"{source.capitalize()} names {code(definition.name)}", f"named in {source}"
+    said, summary = f"{source.capitalize()} mentions {code(definition.name)}", f"named in {source}"
     if definition.kind is not DefinitionKind.CLASS:
         role = "function" if definition.is_callable else "variable"
         inquiry.board.add(definition, Clue(f"named.{role}_in_{field}", strength, f"{said}.", summary))
@@ -123,7 +124,9 @@ def _add_mention(inquiry: Inquiry, field: str, definition: Definition, strength:
             clue = Clue(
                 f"named.method_in_{field}", share, f"{said}, the class of this method.", f"its class is {summary}"
             )
-        inquiry.board.add(member, clue)
+        # That a frame's class occurs in the trace says nothing new.
+        is_evident = field in ("frames", "message") and member in inquiry.on_stack
+        inquiry.board.add(member, replace(clue, text="") if is_evident else clue)
 
 
 def _read_paths(inquiry: Inquiry, prose: str) -> None:

@@ -77,6 +77,7 @@ def walk(inquiry: Inquiry, seeds: list[Seed], signal: str, budget: int) -> None:
             text = start + text.removeprefix(name_of(seed.definition))
         else:
             text = f"{start} leads here in {len(path)} steps: {text}"
+        text = text.replace(", which is on the stack,", "") if is_test(seed.definition.file) else text
         text, summary = text[0].upper() + text[1:] + ".", f"reached from {name_of(seed.definition)}"
         inquiry.board.add(target, Clue(signal, strength, text, summary, path=path))
         closeness = 1 - math.log(min(mass[target], 1)) / math.log(_WEAKEST)
@@ -93,7 +94,7 @@ def _edges(
         for member in members[:150]:
             is_implicit = member.name.startswith("__")
             share = (0.5 if is_implicit else 0.25) * min(1, _MEMBERS_OF_A_SMALL_CLASS / len(members)) ** 0.4
-            yield member, share, definition.line, "has"
+            yield member, share, definition.line, "has the method"
         return
     if definition.kind is DefinitionKind.MODULE and site is None:
         return

@@ -132,10 +132,12 @@ def _describe(trace: Trace, site: Site) -> tuple[str, str]:
     if site.callee is None:
         subjects = trace.subjects[1] if trace.subjects and trace.subjects[0] is site else []
         by = f" by {code(subjects[0].operation.text)}" if subjects and subjects[0].is_certain else ""
-        return f"The {error} was raised{by} at {site.location}.", "the error was raised here"
+        return f"The {error} was raised{by} at {site.location}.", f"the error was raised{by or ' here'}"
     inner = site.callee.definition
     callee = name_of(inner) if inner else code(site.callee.printed.function or site.callee.printed.file or "a library")
     if site is trace.sites[0]:
-        text = f"{site.location} is the last project line before the {error}: it calls {callee}, which is not project code."
-        return text, "calls the library that failed"
-    return f"{site.location} calls {callee} on the way to the {error}.", "calls the code that failed"
+        is_library = site.callee.origin is Origin.DEPENDENCY
+        whose = "a dependency's code" if is_library else "code that was not found in the project"
+        text = f"{site.location} is the last project line before the {error}: it calls {callee}, {whose}."
+        return text, f"calls {callee}, where it failed"
+    return f"{site.location} calls {callee} on the way to the {error}.", f"calls {callee} on the way to the error"

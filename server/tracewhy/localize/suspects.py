@@ -8,6 +8,7 @@ from dataclasses import replace
 from tracewhy.localize.clues import Clue
 from tracewhy.localize.gather import Findings
 from tracewhy.localize.lines import describe_lines
+from tracewhy.localize.patterns.match import Match
 from tracewhy.localize.scoring import Model, calibrated, describe_nobody, load_model, merged_confidence, probabilities
 from tracewhy.model import Definition, Evidence, Failure, Snippet, Span, Suspect
 from tracewhy.workspace.source import Source
@@ -16,6 +17,7 @@ MAX_SUSPECTS = 10
 _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
 _LEAST_WEIGHT = 0.15
+_FIXES_FIRST = 100  # the reason behind an offered edit leads, whatever it weighs
 # A reason that tells a story comes before one that only says where to look, even when it weighs a little less.
 _TELLING = {
     "pattern": 4.0,
@@ -24,9 +26,11 @@ _TELLING = {
     "missing": 2.0,
     "edits": 1.5,
     "flow": 1.0,
+    "stack": 1.0,
     "words": -0.6,
     "shape": -3.0,
 }
+_RETOLD_BY = {"flow": ("origin", "pattern"), "origin": ("pattern",), "missing": ("pattern",)}
 
 
 def rank_suspects(findings: Findings) -> tuple[Suspect, ...]:
@@ -106,12 +110,15 @@ def _reasons(clues: Mapping[str, Clue], weights: Mapping[str, float]) -> list[tu
     reasons = []
     for family, members in families.items():
         total = sum(weights[clue.signal] * clue.strength for clue in members)
-        spoken = [clue for clue in members if clue.text]
-        if spoken and not (family == "flow" and "origin" in families):
+        spoken = [
+            c for c in members if c.text and (isinstance(c, Match) or weights[c.signal] * c.strength > total / 10)
+        ]
+        if spoken and not any(c.text for fuller in _RETOLD_BY.get(family, ()) for c in families.get(fuller, ())):
             best = max(spoken, key=lambda clue: weights[clue.signal] * clue.strength)
-            reasons.append((total + _TELLING.get(family, 0), best, total))
+            fixes = _FIXES_FIRST if best.fix and best.fix.edits else 0
+            reasons.append((total + _TELLING.get(family, 0) + fixes, best, total))
     reasons.sort(key=lambda reason: -reason[0])
-    counted = [(clue, total) for _, clue, total in reasons if total >= _LEAST_WEIGHT]
+    counted = [(clue, total) for _, clue, total in reasons if total >= _LEAST_WEIGHT or isinstance(clue, Match)]
     return counted[:_MAX_EVIDENCE] or [(clue, total) for _, clue, total in reasons[:1]]
 
 

@@ -31,6 +31,7 @@ _OF_THE_ERROR = (
     imports.near_miss_import,
     mismatches.missing_await,
     mismatches.stray_comma,
+    mismatches.lazy_sequence,
     mismatches.uncalled_function,
     mismatches.text_and_number,
     mismatches.against_annotation,

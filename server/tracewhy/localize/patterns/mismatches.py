@@ -15,6 +15,7 @@ from tracewhy.workspace.languages import PYTHON
 from tracewhy.workspace.syntax.code import Action, Body, Expression, Form
 
 _PENDING = re.compile(r"<coroutine object|Promise \{|\[object Promise\]")
+_LAZY = frozenset({"map", "filter", "zip", "reversed", "dict_keys", "dict_values", "dict_items"})
 _NUMBERS = ("int", "float")
 _BUILT_IN = re.compile(r"(int|float|str|bytes|list|dict|set|tuple)(?:\[.*\])?")
 _READS_TEXT = re.compile(r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b")
@@ -79,6 +80,27 @@ def stray_comma(inquiry: Inquiry) -> Matches:
             fix = Fix("Remove the trailing comma.", (replacement(inquiry.workspace, one.definition.file, comma, ""),))
             summary = "a trailing comma makes a tuple"
             yield one.definition, Match("pattern.stray_comma", 1, text, summary, comma.line, comma, one.path, fix)
+
+
+def lazy_sequence(inquiry: Inquiry) -> Matches:
+    """An iterator or a view that is used as a list."""
+    symptom = inquiry.symptom
+    as_list = symptom.use in (Use.SUBSCRIPT, Use.OPERATOR) or symptom.function == "len" or hasattr([], symptom.name)
+    lazy = {symptom.type, symptom.other_type} & _LAZY
+    for one in holders(inquiry) if lazy and as_list else ():
+        value = one.value
+        if value.form is Form.CALL and literal_type(value) in lazy:
+            made = code(f"{value.name}()")
+            text = f"{made} at {place(one.definition, value)} gives no list, but {inquiry.sites[0].location} needs one."
+            fix = Fix(
+                f"Wrap {made} in `list()`.", (wrapped(inquiry.workspace, one.definition.file, value, "list(", ")"),)
+            )
+            summary = f"the result of {made} is used as a list"
+            yield (
+                one.definition,
+                Match("pattern.type_mismatch", 1, text, summary, value.line, value.span, one.path, fix),
+            )
+            return
 
 
 def uncalled_function(inquiry: Inquiry) -> Matches:
