@@ -42,7 +42,9 @@ def failed_requests(tracebacks: int, kinds: Counter[int]) -> Iterator[str]:
 
 
 def dressed(record: str, style: str, clock: int) -> str:
-    stamp = f"2025-03-14 {clock // 3_600_000 % 24:02}:{clock // 60_000 % 60:02}:{clock // 1000 % 60:02},{clock % 1000:03}"
+    stamp = (
+        f"2025-03-14 {clock // 3_600_000 % 24:02}:{clock // 60_000 % 60:02}:{clock // 1000 % 60:02},{clock % 1000:03}"
+    )
     if style == "json":
         return json.dumps({"time": stamp, "level": "info", "message": record}) + "\n"
     if style == "prefixed":
@@ -58,7 +60,9 @@ def write_log(path: Path, size: int, tracebacks: int, style: str) -> list[int]:
         for order, failed in enumerate(failed_requests(tracebacks, kinds), 1):
             while written < size * order / tracebacks:
                 clock += 13
-                request = f'INFO shop.web: 10.0.{clock % 250}.7 "GET /orders/{clock}/items.json HTTP/1.1" 200 {clock % 900}ms'
+                request = (
+                    f'INFO shop.web: 10.0.{clock % 250}.7 "GET /orders/{clock}/items.json HTTP/1.1" 200 {clock % 900}ms'
+                )
                 written += log.write(dressed(request, style, clock))
             written += log.write(dressed(failed, style, clock))
     return sorted(kinds.values(), reverse=True)
@@ -91,7 +95,9 @@ def main() -> int:
         path = Path(folder) / "server.log"
         for share in (10, 1):
             expected = write_log(path, args.megabytes * 1_000_000 // share, args.tracebacks // share, args.style)
-            done = subprocess.run([sys.executable, __file__, "--measure", str(path)], stdout=subprocess.PIPE, check=True)
+            done = subprocess.run(
+                [sys.executable, __file__, "--measure", str(path)], stdout=subprocess.PIPE, check=True
+            )
             found = json.loads(done.stdout)
             if found["groups"] != expected:
                 print(f"wrong groups: {found['groups']} instead of {expected}")

@@ -20,7 +20,8 @@ _BANNER = re.compile(r"\s*(?:=+ (\S.*?) =+|-+ (Captured .*?|generated xml.*?) -+
 _PHASE = re.compile(r"^ERROR (?:at \w+ of|collecting) |^\[doctest\] ")
 _SUBTEST = re.compile(r"^([\w.]+) [\[(].*")
 _SUMMARY = re.compile(
-    r"\s*(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:\[.*?\]|\(.*?\))?(?: \(.*?\))?) ([^\s:]+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$"
+    r"\s*(?:FAILED|ERROR|SUBFAIL(?:ED)?(?:\[.*?\]|\(.*?\))?(?: \(.*?\))?) "
+    r"([^\s:]+\.\w+(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?$"
 )
 _ONE_LINE = re.compile(r"\s*((?:[A-Za-z]:)?[^\s:][^:]*\.py[xi]?|<[^>]+>):(\d+): (\S.*)")
 _CHATTER = re.compile(
