@@ -17,7 +17,14 @@ interface Message {
 interface Replies {
   exceptionInfo: { exceptionId: string; description?: string; details?: { typeName?: string; message?: string } };
   stackTrace: {
-    stackFrames: { id: number; name: string; line: number; column: number; source?: { path?: string } }[];
+    stackFrames: {
+      id: number;
+      name: string;
+      line: number;
+      column: number;
+      source?: { path?: string };
+      presentationHint?: string;
+    }[];
     totalFrames?: number;
   };
   scopes: { scopes: { variablesReference: number; expensive: boolean }[] };
@@ -46,10 +53,12 @@ async function describeStop(session: vscode.DebugSession, stopped: NonNullable<M
     ask(session, "stackTrace", { threadId, levels: MAX_FRAMES }),
   ]);
   const frames = await Promise.all(
-    (stack?.stackFrames ?? []).map(async ({ id, name, line, column, source }, depth) => {
-      const values = depth < FRAMES_WITH_VALUES ? await localsOf(session, id) : [];
-      return { name, line, column, file: source?.path, values };
-    }),
+    (stack?.stackFrames ?? [])
+      .filter(({ presentationHint }) => presentationHint !== "label")
+      .map(async ({ id, name, line, column, source }, depth) => {
+        const values = depth < FRAMES_WITH_VALUES ? await localsOf(session, id) : [];
+        return { name, line, column, file: source?.path?.replace("<node_internals>/", "node:"), values };
+      }),
   );
   // Some adapters put the whole `Type: message` line where the type belongs, and debugpy appends a note.
   const [, type, rest] = /^([\w.$]+)(?:: (.*)|\s+\(note.*)?$/s.exec(exception?.exceptionId ?? "") ?? [];
@@ -57,7 +66,7 @@ async function describeStop(session: vscode.DebugSession, stopped: NonNullable<M
     type: type ?? exception?.details?.typeName,
     message: rest ?? exception?.details?.message ?? exception?.description ?? stopped.text ?? "",
     frames,
-    framesOmitted: frames.length < MAX_FRAMES ? 0 : Math.max((stack?.totalFrames ?? 0) - frames.length, 0),
+    framesOmitted: stack?.stackFrames.length === MAX_FRAMES ? Math.max((stack.totalFrames ?? 0) - MAX_FRAMES, 0) : 0,
   };
 }
 

@@ -35,7 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
     if (text?.trim()) {
       return inputs.explain({ text, label: "terminal" });
     }
-    await server.client();
+    await server.ready();
     for (const run of terminal && searchRuns ? terminals.runsOf(terminal) : []) {
       if ((await server.scan(run.transcript.text)).title) {
         return explainCaptured(questionAbout(run));

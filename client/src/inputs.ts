@@ -9,6 +9,7 @@ import { MAX_CHARACTERS } from "./transcript";
 
 export class Inputs implements vscode.Disposable {
   private scratch: vscode.TextDocument | undefined;
+  private hint: vscode.Disposable | undefined;
   private readonly watcher = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges, reason }) => {
     const isPaste = !reason && contentChanges.some(({ text }) => text.trim().includes("\n"));
     if (document === this.scratch && isPaste) {
@@ -19,7 +20,8 @@ export class Inputs implements vscode.Disposable {
   constructor(private readonly server: Server) {}
 
   async explain(question: Question): Promise<void> {
-    await this.server.client();
+    this.hint?.dispose();
+    await this.server.ready();
     const uri = question.uri ?? vscode.window.activeTextEditor?.document.uri.toString();
     const report = await this.server.explain({ ...question, uri });
     if (!report.failures.length && !report.suspects.length) {
@@ -37,7 +39,7 @@ export class Inputs implements vscode.Disposable {
       () => (editor && isLog(editor.document) ? questionAbout(editor.document) : undefined),
       async () => ({ text: await vscode.env.clipboard.readText(), label: "clipboard" }),
     ];
-    await this.server.client();
+    await this.server.ready();
     let prose: Question | undefined;
     for (const source of sources) {
       const question = await source();
@@ -65,7 +67,10 @@ export class Inputs implements vscode.Disposable {
       this.scratch = await vscode.workspace.openTextDocument({ language: "log" });
     }
     await vscode.window.showTextDocument(this.scratch);
-    vscode.window.setStatusBarMessage("Paste a traceback, or describe the bug and press $(bug) above", 15_000);
+    this.hint = vscode.window.setStatusBarMessage(
+      "Paste a traceback, or describe the bug and press $(bug) above",
+      15_000,
+    );
   }
 
   dispose(): void {

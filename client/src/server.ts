@@ -49,6 +49,12 @@ export class Server {
     }));
   }
 
+  /** As `client`, for someone who is watching: the first start after an install compiles the libraries. */
+  async ready(): Promise<void> {
+    const progress = { location: vscode.ProgressLocation.Window, title: "Starting Tracewhy" };
+    await vscode.window.withProgress(progress, () => this.client());
+  }
+
   /** Whether the user is waiting for an explanation. */
   get isAsked(): boolean {
     return this.asked > 0;

@@ -160,7 +160,7 @@ describe("VS Code", () => {
     await code.page.keyboard.press("Control+V");
     await code.see(LENS, "Suspect 1");
     await (await code.see(".tab", "Traceback")).click();
-    await code.followLink(".editor-instance .view-line", "/srv/app/shop/billing.py", "click");
+    await code.followLink(".detected-link", "/srv/app/shop/billing.py", "Follow link");
     await code.seeCursor("billing.py", billing);
     await (await code.see(".tab", "Traceback")).click();
     await code.command("View: Revert and Close Editor");
@@ -178,6 +178,24 @@ describe("VS Code", () => {
     await (await code.see(OFFER, "Explain TypeError")).click();
     await code.see(VIEW_ROW, /\d\. nameOf/);
     await code.command("Debug: Stop");
+  });
+
+  test("with capture off, an error line says what to do and a selection is explained", async () => {
+    await reset();
+    await code.command("Terminal: Kill All Terminals");
+    code.configure({ "tracewhy.captureFailures": false });
+    await code.open(root);
+    await explainClipboard();
+    await reset();
+    await code.command("Terminal: Create New Terminal");
+    await code.see(".terminal-command-decoration");
+    await code.type("python3 -B checkout.py");
+    await code.followLink(TERMINAL_ROW, "KeyError", "Explain this failure");
+    await code.see(".notification-list-item", "Select the traceback");
+    await code.seeNo(OFFER, "Explain KeyError");
+    await code.command("Terminal: Select All");
+    await code.command("Tracewhy: Explain This Terminal's Failure");
+    await code.see(LENS, "Suspect 1");
   });
 });
 
@@ -201,6 +219,8 @@ describe("VS Code in an untrusted folder", () => {
 
   test("says what to do when the chosen Python is none", async () => {
     code.configure({ "tracewhy.serverInterpreter": path.join(scratch, "absent") });
+    await code.open(root);
+    await code.command("Tracewhy: Explain This Traceback");
     await code.see(".notification-list-item", /needs Python 3\.11 to/);
   });
 });

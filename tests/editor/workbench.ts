@@ -43,9 +43,10 @@ export class Workbench {
   ) {}
 
   static async start(scratch: string, { trusted = true, settings = {} } = {}): Promise<Workbench> {
-    const settingsFile = path.join(scratch, "data/User/settings.json");
-    fs.mkdirSync(path.dirname(settingsFile), { recursive: true });
-    fs.writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings }));
+    for (const [scope, content] of Object.entries({ User: { ...SETTINGS, ...settings }, Machine: {} })) {
+      fs.mkdirSync(path.join(scratch, "data", scope), { recursive: true });
+      fs.writeFileSync(path.join(scratch, "data", scope, "settings.json"), JSON.stringify(content));
+    }
     const env = {
       ...process.env,
       // code-server needs the newer Node that is installed beside it.
@@ -76,7 +77,7 @@ export class Workbench {
         permissions: ["clipboard-read", "clipboard-write"],
       });
       page.setDefaultTimeout(30_000);
-      return new Workbench(server, browser, address, settingsFile, page);
+      return new Workbench(server, browser, address, path.join(scratch, "data/Machine/settings.json"), page);
     } catch (error) {
       stopGroup(server);
       throw error;
@@ -88,9 +89,9 @@ export class Workbench {
     await this.page.locator('.activitybar [aria-label="Tracewhy"]').first().waitFor();
   }
 
+  /** Set what belongs to the machine, which code-server keeps apart as for a remote window. Open a folder next. */
   configure(settings: object): void {
-    const current = JSON.parse(fs.readFileSync(this.settingsFile, "utf8")) as object;
-    fs.writeFileSync(this.settingsFile, JSON.stringify({ ...current, ...settings }));
+    fs.writeFileSync(this.settingsFile, JSON.stringify(settings));
   }
 
   /** Wait for a visible element with this text. */
@@ -105,8 +106,11 @@ export class Workbench {
   }
 
   async command(title: string): Promise<void> {
-    // An editor that is still opening takes the focus, which closes the palette.
+    // The palette lacks commands that arrive after it opens, and closes when an opening editor takes the focus.
     await persist(async () => {
+      if (await this.page.locator(".quick-input-widget").isVisible()) {
+        await this.page.keyboard.press("Escape");
+      }
       await this.page.keyboard.press("F1");
       await this.page.locator(".quick-input-box input").fill(`>${title}`, BRIEFLY);
       await this.page.locator(PICK, { hasText: title }).first().waitFor(BRIEFLY);
@@ -131,23 +135,26 @@ export class Workbench {
   /** Ctrl-click the last place where an element shows this text, once the pointer says that it is a link. */
   async followLink(selector: string, text: string, link: string): Promise<void> {
     const row = await this.see(selector, text);
-    const point = await row.evaluate((element, wanted) => {
-      let offset = (element.textContent ?? "").replaceAll("\u00a0", " ").indexOf(wanted) + 1;
-      const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-      while (nodes.nextNode() && offset >= (nodes.currentNode as Text).length) {
-        offset -= (nodes.currentNode as Text).length;
-      }
-      const range = document.createRange();
-      range.setStart(nodes.currentNode, offset);
-      const { x, y, height } = range.getBoundingClientRect();
-      return { x: x + 2, y: y + height / 2 };
-    }, text);
+    const measure = () =>
+      row.evaluate((element, wanted) => {
+        let offset = (element.textContent ?? "").replaceAll("\u00a0", " ").indexOf(wanted) + 1;
+        const nodes = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (nodes.nextNode() && offset >= (nodes.currentNode as Text).length) {
+          offset -= (nodes.currentNode as Text).length;
+        }
+        const range = document.createRange();
+        range.setStart(nodes.currentNode, offset);
+        const { x, y, height } = range.getBoundingClientRect();
+        return { x: x + 2, y: y + height / 2 };
+      }, text);
     // A link that arrives under a resting pointer is not noticed.
-    await persist(async () => {
+    const point = await persist(async () => {
+      const point = await measure();
       await this.page.mouse.move(0, 0);
       await this.page.mouse.move(point.x, point.y);
       await this.page.mouse.move(point.x + 10, point.y, { steps: 2 });
       await this.page.locator(".monaco-hover", { hasText: link }).filter({ visible: true }).waitFor(BRIEFLY);
+      return point;
     });
     await this.page.keyboard.down("Control");
     await this.page.mouse.click(point.x, point.y);
@@ -177,7 +184,7 @@ export class Workbench {
   }
 }
 
-async function persist(attempt: () => Promise<void>, tries = 6): Promise<void> {
+async function persist<T>(attempt: () => Promise<T>, tries = 6): Promise<T> {
   return tries > 1 ? attempt().catch(() => persist(attempt, tries - 1)) : attempt();
 }
 

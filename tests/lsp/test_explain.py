@@ -199,7 +199,9 @@ async def test_the_view_holds_recent_failures_from_text_and_from_a_debugger(edit
 
     editor.client.protocol.notify("tracewhy/internal/select", {"id": older.id})
     await until(lambda: editor.recent[1].shown)
-    assert "KeyError" in editor.marks(shop / "billing.py")[0].message
+    (walk,) = [mark for mark in editor.marks() if mark.related_information]
+    assert (walk.message, walk.range.start.line) == ("KeyError: 'price'", 3)
+    assert uri(shop / "orders.py") in [step.location.uri for step in walk.related_information]
     await editor.run("tracewhy.clear", "run")
     assert [each.id for each in editor.recent] == [newer.id]
     assert editor.marks() == []

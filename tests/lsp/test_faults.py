@@ -38,12 +38,12 @@ async def test_frames_come_before_ranking_which_can_be_stopped_or_superseded(edi
     with pytest.raises(JsonRpcRequestCancelled):
         await by_progress
 
-    older, newer = editor.explain(trace.replace("'price'", "'older'")), editor.explain(trace)
+    older, newer = editor.explain(trace.replace("KeyError", "OlderError")), editor.explain(trace)
     with pytest.raises(JsonRpcRequestCancelled):
         await older
     gate.unlink()
     assert (await newer).suspects
-    assert all(mark.message.startswith("Suspect") and "older" not in mark.message for mark in editor.marks())
+    assert all(mark.message.startswith("Suspect") and "Older" not in mark.message for mark in editor.marks())
 
 
 async def test_a_burst_answers_every_request_and_ends_in_the_right_state(editor, shop):

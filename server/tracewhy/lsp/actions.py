@@ -10,10 +10,10 @@ from lsprotocol import types
 from tracewhy.lsp import words
 from tracewhy.lsp.documents import Document
 from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
+from tracewhy.render.text import percent
 
 # A lens takes up a line of the screen, which a long shot does not deserve.
 LENS_CONFIDENCE = 0.05
-from tracewhy.render.text import percent
 
 _REPORT_ACTIONS = {
     "tracewhy.nextSuspect": "Tracewhy: go to the next suspect",

@@ -4,42 +4,61 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from lsprotocol import types
 
 from tracewhy.lsp import words
 from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Mark, Ranked, placed_frames
-from tracewhy.model import Band, Failure, Location, Verdict
+from tracewhy.model import Band, Failure, Location, Suspect, Verdict
+from tracewhy.render import answer
 from tracewhy.render.text import count, percent
 
 MAX_CHAIN = 8
 MAX_FRAME_MARKS = 100
 
 
-def diagnostics(explanation: Explanation) -> dict[str, list[types.Diagnostic]]:
+def diagnostics(explanation: Explanation, *, walk_apart: bool) -> dict[str, list[types.Diagnostic]]:
+    """With `walk_apart`, the related information hangs on a mark of the failure's own, not on each suspect.
+
+    VS Code prints related information above the hover, where it would push the evidence out of sight.
+    """
+    suspects = explanation.suspects()
+    found = [(ranked.mark, _for_suspect(explanation, ranked, walk=not walk_apart)) for ranked in suspects]
+    if not suspects:
+        found += islice(_for_frames(explanation), MAX_FRAME_MARKS)
+    elif walk_apart:
+        found += _for_failure(explanation, suspects[0].suspect)
     by_uri = defaultdict(list)
-    if explanation.report.suspects:
-        found = [(ranked.mark, _for_suspect(explanation, ranked)) for ranked in explanation.suspects()]
-    else:
-        found = list(islice(_for_frames(explanation), MAX_FRAME_MARKS))
     for mark, diagnostic in found:
         by_uri[mark.uri].append(diagnostic)
     return dict(by_uri)
 
 
-def _for_suspect(explanation: Explanation, ranked: Ranked) -> types.Diagnostic:
+def _for_suspect(explanation: Explanation, ranked: Ranked, *, walk: bool) -> types.Diagnostic:
     suspect = ranked.suspect
     failure = explanation.failure_of(suspect)
-    subject = f" for {words.headline(failure.errors[0], 60)}" if failure else ""
-    message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject} — {words.plain(suspect.summary)}"
-    # Neighbouring pieces of evidence often walk the same hops.
-    steps = {step.location: step.text for evidence in reversed(suspect.evidence) for step in evidence.path}
-    order = dict.fromkeys(step.location for evidence in suspect.evidence for step in evidence.path)
-    related = [_related(explanation, location, steps[location]) for location in order]
-    if failure:
-        related += _call_chain(explanation, failure)
+    subject = f" for {words.plain(failure.errors[0].type, 60)}" if failure and failure.errors[0].type else ""
+    message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {words.plain(suspect.summary)}"
+    related = _walk(explanation, suspect) if walk else []
     return _diagnostic(ranked.mark, message, _severity(explanation, ranked), related)
+
+
+def _for_failure(explanation: Explanation, best: Suspect) -> Iterator[tuple[Mark, types.Diagnostic]]:
+    failure = explanation.failure_of(best)
+    if failure and (raised := next(placed_frames(failure), None)):
+        line = explanation.mark_line(raised[1])
+        # At the end of the line, clear of a suspect's expression.
+        mark = replace(line, range=types.Range(line.range.end, line.range.end))
+        headline = words.headline(failure.errors[0])
+        yield mark, _diagnostic(mark, headline, types.DiagnosticSeverity.Information, _walk(explanation, best))
+
+
+def _walk(explanation: Explanation, suspect: Suspect) -> list[types.DiagnosticRelatedInformation]:
+    failure = explanation.failure_of(suspect)
+    path = [_related(explanation, step.location, step.text) for step in answer.value_path(suspect)]
+    return path + (_call_chain(explanation, failure) if failure else [])
 
 
 def _severity(explanation: Explanation, ranked: Ranked) -> types.DiagnosticSeverity:

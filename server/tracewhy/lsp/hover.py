@@ -34,7 +34,7 @@ def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
     )
     if ranked.mark.stale:
         yield "*This line has changed since the failure was explained.*"
-    yield "\n".join(_evidence(explanation, suspect))
+    yield "\n".join(_evidence(suspect))
     yield from _advice(explanation, suspect)
     if commit := suspect.last_commit or explanation.commits.get(suspect.location):
         details = markdown.escape(f"{commit.subject} ({commit.author}, {commit.date[:10]})")
@@ -45,6 +45,10 @@ def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
         links.append(f"{len(others) - MAX_OTHERS} more")
     if links:
         yield "**Other suspects:** " + " · ".join(links)
+    # Last, as it is the longest and an editor shows only the top of a hover.
+    if path := answer.value_path(suspect):
+        yield "**The value's path**"
+        yield "\n".join(f"1. {_place(explanation, step.location)} {_sentence(step.text)}" for step in path)
 
 
 def _other(ranked: Ranked) -> str:
@@ -52,11 +56,9 @@ def _other(ranked: Ranked) -> str:
     return f"{link} {markdown.escape(percent(ranked.suspect.confidence))}"
 
 
-def _evidence(explanation: Explanation, suspect: Suspect) -> Iterator[str]:
+def _evidence(suspect: Suspect) -> Iterator[str]:
     for evidence in answer.supporting(suspect):
         yield f"- {_sentence(evidence.text)}"
-        for number, step in enumerate(evidence.path, 1):
-            yield f"  {number}. {_place(explanation, step.location)} {_sentence(step.text)}"
     for evidence in answer.opposing(suspect):
         yield f"- *Against:* {_sentence(evidence.text)}"
 

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -15,13 +15,11 @@ from tracewhy.lsp.documents import split_lines
 from tracewhy.lsp.server import Server
 from tracewhy.model import Error, Failure, Frame, PrintedFrame, Report, TracewhyError
 from tracewhy.parse import parse, parse_stream
+from tracewhy.workspace.languages import language_of
 
 T = TypeVar("T")
 
 _USAGE = 'Give the failure as {"text": "..."}, or a log as {"uri": "..."}.'
-_RUNTIMES = {".py": "python", ".go": "go", ".rs": "rust"}
-_RUNTIMES |= dict.fromkeys((".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"), "node")
-_RUNTIMES |= dict.fromkeys((".java", ".kt", ".scala"), "jvm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +93,7 @@ def _debugger_report(stop: dict[str, Any]) -> Report:
         )
         for frame in stop.get("frames", ())
     )
-    suffixes = (PureWindowsPath(frame.printed.file or "").suffix for frame in frames)
-    runtime = next((_RUNTIMES[suffix] for suffix in suffixes if suffix in _RUNTIMES), "native")
+    languages = filter(None, (language_of(frame.printed.file or "") for frame in frames))
+    family = next((language.family for language in languages), "unknown")
     error = Error(stop.get("type"), stop.get("message", ""), frames, stop.get("framesOmitted", 0))
-    return Report(failures=(Failure(runtime, (error,)),))
+    return Report(failures=(Failure("native" if family == "c" else family, (error,)),))

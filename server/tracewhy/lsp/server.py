@@ -97,7 +97,7 @@ class Server(LanguageServer):
         if self._pending:
             self._pending.cancel()
             self._pending = None
-        wanted = diagnostics(self.shown) if self.shown else {}
+        wanted = diagnostics(self.shown, walk_apart=self.has_view) if self.shown else {}
         before, self._published = self._published, wanted
         # Emptied URIs go first: an opened file may be the same one, spelled the editor's way.
         for uri in [*(before.keys() - wanted.keys()), *wanted]:

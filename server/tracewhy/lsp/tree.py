@@ -47,9 +47,9 @@ def _suspect(ranked: Ranked) -> Node:
     state = "stale" if mark.stale else percent(suspect.confidence)
     return {
         "kind": "suspect",
-        "label": f"{ranked.rank}. {words.plain(suspect.function)}",
+        "label": f"{ranked.rank}. {words.short_name(suspect.definition)}",
         "description": f"{state} · {words.plain(PurePosixPath(suspect.file).name)}:{mark.line}",
-        "tooltip": words.plain(f"{suspect.file}:{mark.line}: {suspect.summary}"),
+        "tooltip": words.plain(f"{suspect.function} at {suspect.file}:{mark.line}: {suspect.summary}"),
         "band": "stale" if mark.stale else suspect.band,
         "rank": ranked.rank,
         "location": mark.location,
@@ -68,7 +68,8 @@ def _frames(explanation: Explanation, error: Error) -> Iterator[Node]:
 
 
 def _frame(explanation: Explanation, frame: Frame) -> Node:
-    node: Node = {"label": words.function_of(frame), "tooltip": words.plain(frame.reason or frame.printed.raw)}
+    label = words.short_name(frame.definition) if frame.definition else words.function_of(frame)
+    node: Node = {"label": label, "tooltip": words.plain(frame.reason or frame.printed.raw)}
     if frame.location:
         mark = explanation.mark_line(frame.location)
         place = f"{PurePosixPath(frame.location.file).name}:{mark.line}{' (moved)' if frame.moved else ''}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tracewhy.model import Error, Frame, Report
+from tracewhy.model import Definition, Error, Frame, Report
 from tracewhy.render import answer
 from tracewhy.render.text import one_line
 
@@ -37,6 +37,11 @@ def doubt(report: Report) -> str | None:
     """Why there is no answer, unless there is one."""
     found = answer.no_answer(report)
     return ": ".join(filter(None, found)).replace("`", "") if found else None
+
+
+def short_name(definition: Definition) -> str:
+    """For a narrow side bar. `__init__` and `<lambda>` say nothing without their owner."""
+    return plain(definition.qualified_name if definition.name.startswith(("__", "<")) else definition.name, 80)
 
 
 def function_of(frame: Frame) -> str:
