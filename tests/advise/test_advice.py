@@ -75,6 +75,19 @@ def test_a_file_that_a_utf8_patch_cannot_describe_gets_edits_but_no_diff(tmp_pat
         ),
         (
             """
+            --- checks/test_names.py
+            import unittest
+            class Names(unittest.TestCase):
+                def test_short_enough(self):
+                    pass
+                def test_short(self):
+                    self.assertEqual(1, 2)
+            """,
+            "python -m unittest discover -s checks",
+            "Ran 1 test",
+        ),
+        (
+            """
             --- names.test.js
             const { test } = require("node:test");
             test("fine", () => {});

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tracewhy.advise.facts import bad_state, clue_of, match_of, watchable
 from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.patterns.tracing import holders
+from tracewhy.localize.patterns.tracing import failing_subjects, holders
 from tracewhy.model import Breakpoint, Suspect
 from tracewhy.workspace.languages import is_test
 from tracewhy.workspace.syntax.code import Action, Form
@@ -35,7 +35,8 @@ def _at_suspect(inquiry: Inquiry, suspect: Suspect) -> Breakpoint | None:
         deciding = [block.subject for block in guard if block.kind in ("if", "else")]
         updated = [t for s in site.statements for t in s.targets if s.action is Action.UPDATE]
         indexed = [p for s in site.statements for t in s.targets if t.form is Form.INDEX for p in t.parts]
-        watch = watchable(body, [*deciding, *updated, *indexed, *(s.value for s in site.statements)])
+        failed = [part for at, subject in failing_subjects(inquiry) if at is site for part in subject.operation.parts]
+        watch = watchable(body, failed or [*deciding, *updated, *indexed, *(s.value for s in site.statements)])
         watch = tuple(
             name for name in watch if name != inquiry.symptom.name and not name.endswith(f".{inquiry.symptom.name}")
         )

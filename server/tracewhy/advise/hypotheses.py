@@ -74,7 +74,9 @@ def _bad_value(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:
     site, subject = failing_subjects(inquiry)[0]
     at, failing = Location(suspect.file, value.line), code(subject.value.text)
     claim = f"{failing} is {state} at {site.location} because of {code(value.text)} in {name_of(suspect.definition)}."
-    if value.form in (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX):
+    if value.form not in (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX):
+        claim = f"{failing} is {state} at {site.location} because {clue.path[-1].text}."
+    else:
         return Hypothesis(claim, f"At {at}, see whether {code(value.text)} is already {state}.", at)
     return Hypothesis(claim, f"Break at {at}: if the failing run does not reach it, look elsewhere.", at)
 

@@ -9,11 +9,13 @@ from tracewhy.advise.facts import match_of
 from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.match import source_of, written
-from tracewhy.model import Location, Step, Suspect
+from tracewhy.model import Definition, Location, Step, Suspect
 from tracewhy.workspace.syntax.code import Form
+from tracewhy.workspace.words import terms_of
 
 _MAX_OF_A_KIND = 4
 _COMMON_NAME = 12  # files
+_LONGEST_PARSED = 80  # lines
 # With these patterns, the same text is as wrong anywhere else.
 _REPEATABLE = ("pattern.float_index", "pattern.void_result", "pattern.unguarded_null", "pattern.type_mismatch")
 _DIVIDED_INDEX = r"\[[^\[\]'\"\n/]*\blen\([^\[\]'\"\n/]*\) */ *\d+ *[\]:]"
@@ -62,9 +64,20 @@ def _other_callers(inquiry: Inquiry, suspect: Suspect) -> Iterator[Step]:
     pattern, seen = rf"\b{re.escape(name)}\(", {function, *inquiry.on_stack}
     files = inquiry.search.containing(pattern, name, function.file, 3)
     for caller, line in inquiry.search.occurrences(pattern, files):
-        if caller in seen or len(seen) > len(inquiry.on_stack) + 2 * _MAX_OF_A_KIND:
-            continue
-        calls = (e for s in workspace.body(caller).at(line) for e in s.walk() if e.form is Form.CALL and e.name == name)
-        if any(meant == function for call in calls for meant, _ in inquiry.symbols.callees(call, caller)):
+        if caller not in seen and _calls(inquiry, caller, line, function):
             seen.add(caller)
             yield Step(Location(caller.file, line), f"{name_of(caller)} calls {name_of(function)}")
+
+
+def _calls(inquiry: Inquiry, caller: Definition, line: int, function: Definition) -> bool:
+    """A name of several words is hardly a library's too, so a look at the line saves parsing the caller."""
+    name, workspace = function.name, inquiry.workspace
+    if len(terms_of(name)) > 1:
+        before = source_of(workspace, caller.file).line(line).partition(f"{name}(")[0]
+        is_prose = re.search(r"#|//|>>>|`|^\s*/?\*|[a-z]+ [a-z]+ [a-z]+ $", before)
+        return not is_prose and before.count('"') % 2 == before.count("'") % 2 == 0
+    if caller.last_line - caller.line > _LONGEST_PARSED:
+        return False
+    is_small = len(workspace.index) <= _COMMON_NAME  # in a large project, a method's name alone proves nothing
+    calls = (e for s in workspace.body(caller).at(line) for e in s.walk() if e.form is Form.CALL and e.name == name)
+    return any(meant == function for c in calls for meant, _ in inquiry.symbols.callees(c, caller, guess=is_small))

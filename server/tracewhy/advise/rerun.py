@@ -42,7 +42,13 @@ def _words(inquiry: Inquiry, test: FailedTest) -> list[str] | None:
         case "unittest" if re.fullmatch(r"\w+(?:\.\w+)+", name) and not name.startswith("unittest."):
             if name.startswith("__main__."):
                 return ["python", file, name.removeprefix("__main__.")] if file else None
-            return ["python", "manage.py", "test", name] if "manage.py" in files else ["python", "-m", "unittest", name]
+            if "manage.py" in files:
+                return ["python", "manage.py", "test", name]
+            module = name.rsplit(".", 2)[0].replace(".", "/") + ".py"
+            if module in files:
+                return ["python", "-m", "unittest", name]
+            if file and file.endswith(f"/{module}"):
+                return ["python", "-m", "unittest", "discover", "-s", file.removesuffix(f"/{module}"), "-k", f"*{name}"]
         case "doctest" if sites:
             return ["python", "-m", "doctest", _as_argument(sites[0].location.file)]
         case "jest" | "vitest" if file:

@@ -105,6 +105,8 @@ class _Flow:
         if symptom.fault is Fault.MISSING_KEY:
             key = f"the key {code(symptom.name)}" if symptom.name else "the key"
             return f"{written} {'lacks' if is_certain else 'may lack'} {key}"
+        if symptom.fault is Fault.MISSING_ATTRIBUTE and symptom.type[:1].isupper() and symptom.name:
+            return f"{written} {'lacks' if is_certain else 'may lack'} the attribute {code(symptom.name)}"
         if symptom.type and not symptom.other_type:
             return f"{written} {verb} a {code(symptom.type)}"
         return f"{written} is used"
@@ -280,7 +282,8 @@ class _Flow:
             if argument := argument_for(call, body, name):
                 if argument.form is Form.SPREAD and caller.site and (outer := self._through_wrappers(caller.site)):
                     argument, caller = argument_for(outer[0], body, name) or argument, outer[1]
-                text = f"{name_of(caller.definition)} passes {code(argument.text)} as {code(name)}"
+                renamed = "on" if argument.text == name else f"as {code(name)}"
+                text = f"{name_of(caller.definition)} passes {code(argument.text)} {renamed}"
                 self._hop(lead, "argument", caller, argument.span, text, argument, share)
             elif parameter.default and caller.site:
                 text = f"{name_of(caller.definition)} does not pass {code(name)}"

@@ -70,7 +70,7 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
         top_weight = max(query.values())
         for rank, definition in enumerate(ranked):
             shared = sorted(counts[definition].keys() & query.keys(), key=lambda term: (-query[term], term))
-            listed = ", ".join(code(word) for word in list(dict.fromkeys(spelling.get(t, t) for t in shared))[:3])
+            listed = ", ".join(map(code, _distinct([spelling.get(term, term) for term in shared[:10]])[:3]))
             summary = f"shares {listed} with {source}"
             # A trace and its message are made of the words of the functions on its stack.
             text = "" if field in ("frames", "message") and definition in inquiry.on_stack else f"It {summary}."
@@ -95,6 +95,11 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
         match_phrases(inquiry, field, fields[field], chosen_words)
         match_identifiers(inquiry, field, fields[field], chosen_words)
     return queries
+
+
+def _distinct(words: list[str]) -> list[str]:
+    """Without those that are only a part of another."""
+    return [w for w in dict.fromkeys(words) if not any(w != other and w in other for other in words)]
 
 
 def _spellings(text: str) -> dict[str, str]:
