@@ -62,7 +62,7 @@ def main() -> None:
 def _ablate(examples: list[Example]) -> None:
     for family, prefixes in _FAMILIES.items():
         fitter = Fitter(examples, prefixes)
-        outcomes = [outcome for fold in range(FOLDS) for outcome in fitter.fit(without=fold)[1]]
+        outcomes = [outcome for fold in range(FOLDS) for outcome in fitter.fit(without=fold, calibrate=False)[1]]
         ranks = {name: [outcome.rank for outcome in held] for name, held in groups(outcomes).items()}
         print(
             f"without {family}:",

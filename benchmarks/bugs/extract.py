@@ -14,7 +14,7 @@ from benchmarks.bugs.cases import Case, open_repository
 from tracewhy.localize import open_inquiries
 from tracewhy.localize.gather import Findings, gather
 from tracewhy.localize.lines import anchor_line, describe_lines
-from tracewhy.localize.scoring import describe_nobody, feature_names
+from tracewhy.localize.scoring import describe_circumstances, describe_nobody, feature_names
 from tracewhy.localize.verdict import is_unrelated
 from tracewhy.pipeline import locate
 from tracewhy.workspace import Workspace
@@ -38,6 +38,7 @@ class Question:
     kind: str
     candidates: list[Candidate]
     nobody: Features
+    circumstances: Features
 
 
 @dataclass(frozen=True)
@@ -109,4 +110,4 @@ def _question(case: Case, findings: Findings) -> Question:
         labelled = [(described, case.is_on_fixed_line(definition.file, n)) for n, described in lines.items()]
         name = f"{definition.file}:{definition.line} {definition.qualified_name}"
         candidates.append(Candidate(name, features, is_fixed, labelled))
-    return Question(inquiry.kind.value, candidates, describe_nobody(inquiry))
+    return Question(inquiry.kind.value, candidates, describe_nobody(inquiry), describe_circumstances(inquiry))

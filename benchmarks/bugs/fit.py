@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.bugs.extract import Candidate, Example
+from benchmarks.bugs.extract import Candidate, Example, Features
 from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
 from tracewhy.localize.inquiry import InputKind
 from tracewhy.localize.scoring import Model, calibrated, merged_confidence
@@ -18,7 +18,8 @@ from tracewhy.localize.suspects import MAX_SUSPECTS
 
 KINDS = [kind.value for kind in InputKind]
 FOLDS = 8
-SHARED_PULL, KIND_PULL, LINE_PULL = 1.5, 5.0, 1.0
+_CALIBRATION_PARTS = 4
+SHARED_PULL, KIND_PULL, LINE_PULL = 3.0, 6.0, 1.0
 
 Fitted = dict[str, Any]  # what weights.json holds
 
@@ -66,14 +67,14 @@ class Fitter:
         self._problem = Problem(choices, len(KINDS), left_out)
         self._lines, self._line_fold = Problem(line_choices, 1), np.array(line_folds)
 
-    def fit(self, without: int | None = None) -> tuple[Fitted, list[Outcome]]:
+    def fit(self, without: int | None = None, *, calibrate: bool = True) -> tuple[Fitted, list[Outcome]]:
         """The weights, and how they rank the cases that they were not fitted on."""
         used = self._fold != without
         weights = self._problem.fit(used, SHARED_PULL, KIND_PULL)
-        chances = np.split(self._problem.probabilities(weights), self._problem.starts[1:])
+        chances = self._chances(weights)
         line_weights = self._lines.fit(self._line_fold != without, LINE_PULL, 1e3)[0]
         fitted: Fitted = {
-            "calibration": {kind: self._calibrate(kind, chances, used) for kind in KINDS},
+            "calibration": self._calibrate(used, _CALIBRATION_PARTS if calibrate else 0),
             "definitions": {kind: _named(self._problem, row) for kind, row in zip(KINDS, weights, strict=True)},
             "lines": _named(self._lines, line_weights),
         }
@@ -81,13 +82,22 @@ class Fitter:
         held_out = (example for example in self._examples if self.folds[example.case.repo] == without)
         return fitted, [_outcome(example, by_question, fitted) for example in held_out]
 
-    def _calibrate(self, kind: str, chances: list[Vector], used: NDArray[np.bool_]) -> tuple[float, float]:
-        firsts = [
-            (float(its[:-1].max()), question.candidates[int(its[:-1].argmax())].is_fixed)
-            for (example, question), its, is_used in zip(self._asked, chances, used, strict=True)
-            if is_used and question.kind == kind and question.candidates and question is example.questions[0]
-        ]
-        return fit_calibration([chance for chance, _ in firsts], [hit for _, hit in firsts])
+    def _chances(self, weights: Vector) -> list[Vector]:
+        return np.split(self._problem.probabilities(weights), self._problem.starts[1:])
+
+    def _calibrate(self, used: NDArray[np.bool_], parts: int) -> dict[str, Features]:
+        """A model is too sure of what it was fitted on, so this learns from further repositories held out within."""
+        firsts: dict[str, list[tuple[float, Features, bool]]] = {kind: [] for kind in KINDS}
+        for part in range(parts):
+            inner = used & (self._fold % parts == part)
+            chances = self._chances(self._problem.fit(used & ~inner, SHARED_PULL, KIND_PULL))
+            for (example, question), its, is_inner in zip(self._asked, chances, inner, strict=True):
+                if is_inner and question.candidates and question is example.questions[0]:
+                    best = int(its[:-1].argmax())
+                    hit = question.candidates[best].is_fixed
+                    firsts[question.kind].append((float(its[best]), question.circumstances, hit))
+        names = sorted(self._asked[0][1].circumstances)
+        return {kind: fit_calibration(its_firsts, names) for kind, its_firsts in firsts.items()}
 
 
 def _named(problem: Problem, weights: Vector) -> dict[str, float]:
@@ -99,7 +109,7 @@ def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Ou
     for question in example.questions:
         its = chances[id(question)][:-1]
         for number in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]:
-            confidence = calibrated(float(its[number]), fitted["calibration"][question.kind])
+            confidence = calibrated(float(its[number]), question.circumstances, fitted["calibration"][question.kind])
             entries.setdefault(question.candidates[number].name, []).append((confidence, question.candidates[number]))
     ranking = [
         (
@@ -109,6 +119,6 @@ def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Ou
         for found in entries.values()
     ]
     ranking.sort(key=lambda entry: -entry[1])
-    model = Model({}, fitted["lines"])
+    model = Model({}, fitted["lines"], {})
     lines = ranking[0][0].lines if ranking else []
     return Outcome(example, ranking, max(lines, key=lambda line: model.line_score(line[0]), default=({}, False))[1])

@@ -11,6 +11,7 @@ from scipy import optimize, sparse
 
 from benchmarks.bugs.extract import Features
 from tracewhy.localize.priors import prior
+from tracewhy.localize.scoring import log_odds
 
 Vector = NDArray[np.float64]
 
@@ -65,7 +66,7 @@ class Problem:
             return float(-(importance * np.log(found)).sum() + penalty / 2), gradient.ravel()
 
         start = np.zeros((self.kinds + 1) * len(self.names))
-        best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200, "ftol": 1e-6})
+        best = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200, "ftol": 1e-5})
         shifts = best.x.reshape(self.kinds + 1, -1)
         return np.asarray(self.priors + shifts[0] + shifts[1:])
 
@@ -75,14 +76,15 @@ def _softmax(scores: Vector, starts: NDArray[np.int_], sizes: NDArray[np.int_]) 
     return np.asarray(odds / np.repeat(np.add.reduceat(odds, starts), sizes))
 
 
-def fit_calibration(probabilities: Sequence[float], hits: Sequence[bool]) -> tuple[float, float]:
-    """Platt's slope and intercept, pulled gently towards changing nothing."""
-    bounded = np.clip(probabilities, 1e-9, 0.99)
-    odds, right = np.log(bounded / (1 - bounded)), np.array(hits, dtype=float)
+def fit_calibration(firsts: Sequence[tuple[float, Features, bool]], names: Sequence[str]) -> Features:
+    """A logistic regression on first suspects (probability, circumstances, hit), pulled towards changing nothing."""
+    rows = [[log_odds(chance), *(circumstances[name] for name in names)] for chance, circumstances, _ in firsts]
+    matrix, right = np.array(rows).reshape(-1, 1 + len(names)), np.array([hit for _, _, hit in firsts], dtype=float)
+    neutral = np.array([1.0, *(0.0 for _ in names)])
 
-    def loss(line: Vector) -> float:
-        scores = line[0] * odds + line[1]
-        return float((np.logaddexp(0, scores) - right * scores).sum() + 10 * (line[0] - 1) ** 2 + 2 * line[1] ** 2)
+    def loss(weights: Vector) -> float:
+        scores = matrix @ weights
+        return float((np.logaddexp(0, scores) - right * scores).sum() + 2 * ((weights - neutral) ** 2).sum())
 
-    slope, intercept = optimize.minimize(loss, np.array([1.0, 0.0])).x
-    return round(float(slope), 3), round(float(intercept), 3)
+    best = optimize.minimize(loss, neutral).x
+    return {name: round(float(weight), 3) for name, weight in zip(("slope", *names), best, strict=True)}

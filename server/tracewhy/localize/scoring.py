@@ -15,10 +15,12 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.lexical import known_share
 from tracewhy.localize.priors import prior
 from tracewhy.localize.symptom import Fault
+from tracewhy.model import Origin
 from tracewhy.workspace.languages import is_test
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
+_MOST_RAISED = 2.5
 # These mean more or less depending on what went wrong, so each also has a weight for each fault.
 _BY_FAULT = ("stack.innermost", "stack.frame", "stack.second", "stack.near_top")
 
@@ -29,7 +31,7 @@ class Model:
 
     weights: Mapping[str, float]
     line_weights: Mapping[str, float]
-    calibration: tuple[float, float] = (1.0, 0.0)  # slope and intercept, on the log-odds
+    calibration: Mapping[str, float]  # on the log-odds and the circumstances
 
     def weight(self, signal: str, fault: Fault) -> float:
         return sum(self.weights.get(name, prior(name)) for name in feature_names(signal, fault))
@@ -41,8 +43,7 @@ class Model:
 def load_model(kind: str) -> Model:
     # The variable lets the benchmark score a repository with weights that were fitted without it.
     fitted = _read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE))
-    slope, intercept = fitted["calibration"][kind]
-    return Model(fitted["definitions"][kind], fitted["lines"], (slope, intercept))
+    return Model(fitted["definitions"][kind], fitted["lines"], fitted["calibration"][kind])
 
 
 @cache
@@ -71,11 +72,29 @@ def probabilities(scores: Sequence[float], nobody: float) -> list[float]:
     return [share / total for share in odds]
 
 
-def calibrated(probability: float, calibration: tuple[float, float]) -> float:
-    """A fix often touches several functions, and a softmax is too sure at its ends; this corrects for both."""
+def describe_circumstances(inquiry: Inquiry) -> dict[str, float]:
+    """What makes any first suspect less sure, whichever it is."""
+    frames = inquiry.traces[0].error.frames if inquiry.traces else ()
+    outer = (frames[-1].printed.file or "") if frames else ""
+    return {
+        "always": 1.0,
+        "frames": math.log(1 + len(inquiry.on_stack)) / 2,
+        "from_a_script": float(bool(frames) and frames[-1].origin is Origin.OUT_OF_CORPUS),
+        "from_a_prompt": float(outer.startswith(("<", "In", "Cell"))),
+    }
+
+
+def log_odds(probability: float) -> float:
     bounded = min(max(probability, 1e-9), 0.99)
-    slope, intercept = calibration
-    return 1 / (1 + math.exp(-(slope * math.log(bounded / (1 - bounded)) + intercept)))
+    return math.log(bounded / (1 - bounded))
+
+
+def calibrated(probability: float, circumstances: Mapping[str, float], calibration: Mapping[str, float]) -> float:
+    """A fix often touches several functions, and a softmax is too sure at its ends; this corrects for both."""
+    shift = sum(calibration[name] * value for name, value in circumstances.items())
+    fitted = 1 / (1 + math.exp(-(calibration["slope"] * log_odds(probability) + shift)))
+    # The correction is fitted on first suspects, and would flatter the long tail.
+    return min(fitted, _MOST_RAISED * probability)
 
 
 def merged_confidence(confidences: Sequence[float], failures: int, *, share_a_cause: bool) -> float:

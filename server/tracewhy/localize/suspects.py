@@ -9,7 +9,15 @@ from tracewhy.localize.clues import Clue
 from tracewhy.localize.gather import Findings
 from tracewhy.localize.lines import describe_lines
 from tracewhy.localize.patterns.match import Match
-from tracewhy.localize.scoring import Model, calibrated, describe_nobody, load_model, merged_confidence, probabilities
+from tracewhy.localize.scoring import (
+    Model,
+    calibrated,
+    describe_circumstances,
+    describe_nobody,
+    load_model,
+    merged_confidence,
+    probabilities,
+)
 from tracewhy.model import Definition, Evidence, Failure, Snippet, Span, Suspect
 from tracewhy.workspace.source import Source
 
@@ -40,11 +48,12 @@ def rank_suspects(findings: Findings) -> tuple[Suspect, ...]:
     weights = {signal: model.weight(signal, fault) for signal in {s for found in clues.values() for s in found}}
     scores = [sum(weights[signal] * clue.strength for signal, clue in found.items()) for found in clues.values()]
     nobody = sum(model.weight(signal, fault) * value for signal, value in describe_nobody(inquiry).items())
+    circumstances = describe_circumstances(inquiry)
     ranked = sorted(
         zip(probabilities(scores, nobody), clues, strict=True), key=lambda pair: (-pair[0], pair[1].file, pair[1].line)
     )
     return tuple(
-        _suspect(findings, model, definition, calibrated(probability, model.calibration), weights)
+        _suspect(findings, model, definition, calibrated(probability, circumstances, model.calibration), weights)
         for probability, definition in ranked[:MAX_SUSPECTS]
     )
 

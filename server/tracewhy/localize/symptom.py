@@ -106,6 +106,7 @@ _WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (r"^Unicode|bytes-like object is required, not 'str'|must be str, not bytes", Fault.ENCODING, Use.UNKNOWN),
     (r"^IndexError|index out of range|OutOfBounds|slice bounds out of range", Fault.OUT_OF_RANGE, Use.SUBSCRIPT),
     (r"(?:(?P<function>\w+)\(\) (?:iterable )?arg\w* is (?:an )?empty)", Fault.OUT_OF_RANGE, Use.ARGUMENT),
+    (r"changed (?:size )?during iteration|mutated during iteration", Fault.OTHER, Use.ITERATE),
     (r"^ZeroDivisionError|(?:/|divide) by zero", Fault.OTHER, Use.DIVIDE),
     # JavaScript
     (rf"Cannot (?:read|set) properties of {_T} \((?:reading|setting) {_N}", Fault.NULL, Use.ATTRIBUTE),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.model import Definition, DefinitionKind
@@ -14,6 +14,9 @@ MUTATORS = frozenset(
     {"append", "add", "extend", "insert", "update", "setdefault", "push", "put", "pop", "remove", "clear", "discard"}
 )
 _RARE_NAME = 12  # files that mention it
+_ADDS_ONE = frozenset({"append", "add", "insert", "setdefault", "push", "put"})
+
+Selector = str | int | None  # a key, a position, or any item
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,8 @@ class Write:
     place: Expression  # the target, or the key
     value: Expression | None
     is_whole: bool = True  # false when it only changes what the container holds
+    taken: tuple[Selector, ...] = ()  # how the place is taken out of the value, by a loop or by unpacking
+    stored: tuple[Selector, ...] = ()  # under what the value is put into the place
     is_related: bool = True  # false when nothing but the name ties it to the reader
 
 
@@ -49,7 +54,7 @@ def attribute_writes(inquiry: Inquiry, name: str, owners: list[Definition], near
                     continue
                 on_itself = place.form is Form.NAME or place.parts[0].is_self
                 if is_related or not (owners and on_itself):
-                    writes.append(Write(definition, place, write.value, write.is_whole, is_related and on_itself))
+                    writes.append(replace(write, is_related=is_related and on_itself))
     return writes or list(_passed_by_keyword(inquiry, name, near))
 
 
@@ -84,19 +89,36 @@ def _is_field(inquiry: Inquiry, body: Body, place: Expression) -> bool:
 
 def writes_in(statement: Statement, definition: Definition) -> Iterator[Write]:
     """Each name or attribute that the statement binds or mutates."""
-    value = statement.value
+    value, is_loop = statement.value, statement.action is Action.LOOP
     for target in statement.targets:
-        if target.form is Form.INDEX:
-            yield Write(definition, target.parts[0], value, is_whole=False)
-        elif target.form in (Form.SEQUENCE, Form.OTHER):
-            is_paired = value is not None and value.form is Form.SEQUENCE and len(value.parts) == len(target.parts)
-            for number, part in enumerate(target.parts):
-                for place in (p for p in part.walk() if p is part or part.form in (Form.SEQUENCE, Form.SPREAD)):
-                    yield Write(definition, place, value.parts[number] if value and is_paired else value, is_paired)
+        if statement.action in (Action.ASSIGN, Action.ENTER, Action.LOOP):
+            yield from _bindings(definition, target, value, (None,) if is_loop else ())
         else:
-            yield Write(definition, target, value, is_whole=statement.action in (Action.ASSIGN, Action.ENTER))
+            yield Write(definition, target.parts[0] if target.form is Form.INDEX else target, value, is_whole=False)
     if value and statement.action is Action.EVALUATE and value.name in MUTATORS and value.receiver:
-        yield Write(definition, value.receiver, value.parts[-1] if value.arguments else None, is_whole=False)
+        item = value.parts[-1] if value.arguments else None
+        yield Write(definition, value.receiver, item, is_whole=False, stored=(None,) if value.name in _ADDS_ONE else ())
+
+
+def _bindings(
+    definition: Definition, target: Expression, value: Expression | None, taken: tuple[Selector, ...]
+) -> Iterator[Write]:
+    if target.form is Form.INDEX:
+        yield Write(definition, target.parts[0], value, is_whole=False, stored=(selector_of(target.parts[1]),))
+    elif target.form not in (Form.SEQUENCE, Form.SPREAD, Form.OTHER):
+        yield Write(definition, target, value, is_whole=not taken, taken=taken)
+    elif value and not taken and value.form is Form.SEQUENCE and len(value.parts) == len(target.parts):
+        for part, its_value in zip(target.parts, value.parts, strict=True):
+            yield from _bindings(definition, part, its_value, ())
+    else:
+        for position, part in enumerate(target.parts):
+            yield from _bindings(definition, part, value, (*taken, position if target.form is Form.SEQUENCE else None))
+
+
+def selector_of(key: Expression) -> Selector:
+    if key.form is Form.NUMBER and key.name.isdecimal() and len(key.name) < 4:
+        return int(key.name)
+    return key.name if key.form is Form.STRING and not key.parts else None
 
 
 def stored_keys(body: Body) -> Iterator[Write]:
