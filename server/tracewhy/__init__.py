@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from tracewhy.version import __version__ as __version__
+
 # Importing `typing` for its constant would slow every start of the command line.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tracewhy.model import Report, TracewhyError
     from tracewhy.pipeline import explain
 
-__version__ = "0.1.0"
 __all__ = ["Report", "TracewhyError", "explain"]
 
 

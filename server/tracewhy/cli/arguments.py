@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from tracewhy import __version__
+from tracewhy.version import __version__
 
 _EXAMPLES = """\
 examples:

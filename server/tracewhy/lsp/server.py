@@ -15,12 +15,12 @@ from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from tracewhy import __version__
 from tracewhy.lsp import words
 from tracewhy.lsp.diagnostics import diagnostics
 from tracewhy.lsp.documents import Documents
 from tracewhy.lsp.explanation import Explanation
 from tracewhy.lsp.folders import Folders
+from tracewhy.version import __version__
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tracewhy import __version__
+from tracewhy.version import __version__
 from tracewhy.workspace.source import content_digest
 
 T = TypeVar("T")
