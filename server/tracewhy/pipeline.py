@@ -26,6 +26,7 @@ def rank(
     cancelled: Callable[[], bool] = bool,
 ) -> Report:
     """Add suspects, a verdict and advice to a located report."""
+    workspace.history.read_ahead()
     from tracewhy.advise import advise
     from tracewhy.localize import localize
     from tracewhy.resolve.ties import settle_ties

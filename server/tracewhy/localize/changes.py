@@ -21,6 +21,7 @@ _FIX = re.compile(r"\b(?:fix|bug|crash|regression|revert|hotfix)", re.IGNORECASE
 
 def read_changes(inquiry: Inquiry, shortlist: Sequence[Definition], since: str | None) -> None:
     history = inquiry.workspace.history
+    history.wait()
     if not history.head:
         return
     likely = list(dict.fromkeys(definition.file for definition in shortlist if not is_test(definition.file)))

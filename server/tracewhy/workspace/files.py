@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import compress, filterfalse
 from typing import TYPE_CHECKING
 
 from tracewhy.workspace.disk import Disk
@@ -74,15 +75,15 @@ def list_files(disk: Disk, git: Git, excludes: Collection[str]) -> FileList:
     if not entries:
         walked = _walk(disk, "")
         return select_files((), walked, excludes, in_git=False, whole=len(walked) < MAX_WALKED_FILES)
-    tracked = {entry[2:] for entry in entries if entry[0] != "?"}
+    tracked = [entry[2:] for entry in entries if entry[0] != "?"]
     untracked = {entry[2:] for entry in entries if entry[0] == "?"}
     # git lists a submodule, or a repository nested in this one, as a single entry.
     nested = {path for path in untracked if path.endswith("/")}
     if ".gitmodules" in tracked:
         declared = git.fields("config", "-z", "--no-includes", "--file", ".gitmodules", "--get-regexp", r"\.path$")
-        nested |= tracked.intersection(setting.partition("\n")[2] for setting in declared)
+        nested |= {setting.partition("\n")[2] for setting in declared}.intersection(tracked)
     inner = {path for folder in nested for path in _walk(disk, folder.rstrip("/") + "/")}
-    return select_files((tracked - nested) | inner, untracked - nested, excludes)
+    return select_files([*filterfalse(nested.__contains__, tracked), *inner], untracked - nested, excludes)
 
 
 def select_files(
@@ -94,8 +95,10 @@ def select_files(
     whole: bool = True,
 ) -> FileList:
     """Sort listed paths into the project's own and the rest."""
-    everything = {*tracked, *untracked}
-    tracked_folders = {path.rpartition("/")[0] for path in tracked}
+    listed = sorted([*tracked, *untracked])  # quick, as git's lists are sorted already
+    everything = frozenset(listed)
+    markers = tuple(f"/{marker}" for marker in _ENVIRONMENT_MARKERS)
+    environments = {p.removesuffix(marker) for p in listed if p.endswith(markers) for marker in markers}
     generated = GeneratedFolders(everything)
     verdicts = {"": False}
 
@@ -106,7 +109,7 @@ def select_files(
                 is_foreign(parent)
                 or name in _NEVER_OURS
                 or name.endswith((".egg-info", ".dist-info"))
-                or any(f"{folder}/{marker}" in everything for marker in _ENVIRONMENT_MARKERS)
+                or folder in environments
                 or folder in generated
                 or (name in _BUILD_OUTPUT and is_build_output(folder, parent, name))
             )
@@ -118,12 +121,16 @@ def select_files(
         if parent and not any(f"{parent}/{manifest}" in everything for manifest in MANIFESTS):
             return False
         # People commit their build scripts under `build/`, but what they commit under `dist/` is still output.
-        return name == "dist" or not any(f"{other}/".startswith(f"{folder}/") for other in tracked_folders)
+        inside = f"{folder}/"
+        return name == "dist" or not any(path.startswith(inside) for path in tracked)
 
-    ours = {path for path in everything if not is_foreign(path.rpartition("/")[0])}
+    folders = [path.rpartition("/")[0] for path in listed]
+    foreign = set(filter(is_foreign, set(folders)))
+    left_out = set(compress(listed, map(foreign.__contains__, folders)))
     if excludes:
-        ours.difference_update(list(_ignore_rules(excludes).match_files(ours)))
-    return FileList(ours, everything - ours, untracked if in_git else (), whole=whole)
+        left_out.update(_ignore_rules(excludes).match_files(listed))
+    ours = filterfalse(left_out.__contains__, dict.fromkeys(listed))
+    return FileList(ours, left_out, untracked if in_git else (), whole=whole)
 
 
 def _ignore_rules(patterns: Iterable[str]) -> GitIgnoreSpec:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -36,8 +37,20 @@ class History:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._git = workspace.git
+        self._reading: threading.Thread | None = None
         self._blames: dict[str, dict[int, Change]] = {}
         self._old_sources: dict[tuple[str, str], Source | None] = {}
+
+    def read_ahead(self) -> None:
+        """Let git work, on another core, on what every ranking asks for."""
+        self._reading = threading.Thread(
+            target=lambda: (self.uncommitted(), self._recent, self.branch_point), daemon=True
+        )
+        self._reading.start()
+
+    def wait(self) -> None:
+        if self._reading:
+            self._reading.join()
 
     @cached_property
     def head(self) -> str:

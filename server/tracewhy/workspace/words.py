@@ -32,11 +32,13 @@ def terms(names: Counter[str]) -> Counter[str]:
 def terms_of(identifier: str) -> tuple[str, ...]:
     """`parseHeaders` gives `pars`, `head` and `parseheaders`: its stemmed parts, and the whole if it has several."""
     pieces = _PIECES.findall(identifier[:80])
-    stems = [_stem(piece.lower()) for piece in pieces if len(piece) > 1]
+    stems = [_stem(piece) for piece in pieces if len(piece) > 1]
     return (*stems, "".join(pieces).lower()) if len(pieces) > 1 else tuple(stems)
 
 
-def _stem(word: str) -> str:
+@lru_cache(maxsize=1 << 15)
+def _stem(piece: str) -> str:
+    word = piece.lower()
     if len(word) > 3 and word[-1] == "s" and word[-2] not in "seu":
         word = word[:-1]
     for ending, replacement in _ENDINGS:
