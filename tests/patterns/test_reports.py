@@ -77,6 +77,23 @@ def test_the_same_code_is_no_evidence_for_another_symptom(patterns, project_text
     assert not patterns(project_text.format(report="The distance and the sold figure are shown in the wrong font."))
 
 
+def test_a_failing_test_that_starts_threads(cured):
+    cured(
+        STOCK.partition("--- verify.py")[0]
+        + """--- test_stock.py
+    from concurrent.futures import ThreadPoolExecutor
+    from stock import Shelf
+    def test_rush():
+        shelf = Shelf()
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(lambda _: shelf.sell(), range(40)))
+        assert shelf.sold == 40
+    --- run
+    python -m pytest
+    """
+    )
+
+
 def test_a_locked_update_is_left_alone(patterns):
     assert not patterns("""
         --- stock.py

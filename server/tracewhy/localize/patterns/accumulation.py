@@ -16,7 +16,8 @@ _NOTHING_YET = re.compile(
     r"0\.?0*|''|\"\"|\[\]|\{\}|(?:list|set|dict|timedelta)\(\)|(?:\w+\.)?Decimal\(['\"]?[0.]*['\"]?\)"
 )
 _ADDS = re.compile(r"_?(?:add|append|record|deposit|accumulate|incr|credit|charge|scan)")
-_SHAPE = r"(?s:\b(?:for|while|forEach)\b.*=|^[^\n]*(?:add|append|record|deposit|accumulate|incr|credit|charge|scan).*=)"
+_SHAPE = rf"\A.*\b{_ADDS.pattern}|= *(?:{_NOTHING_YET.pattern});? *(?:\n|#|//)"
+_REPEATS = rf"\A.*\b{_ADDS.pattern}|\b(?:for|while|forEach)\b"
 
 
 def lost_accumulation(inquiry: Inquiry, likely: Sequence[Definition]) -> Matches:
@@ -24,7 +25,7 @@ def lost_accumulation(inquiry: Inquiry, likely: Sequence[Definition]) -> Matches
         return
     found = [
         (body, statement, start)
-        for body in cues.suspicious_bodies(inquiry, likely, _SHAPE)
+        for body in cues.suspicious_bodies(inquiry, likely, _SHAPE, _REPEATS)
         for statement, start in (*overwrites(body), *_overwritten_by_calls(inquiry, body), *_resets(body))
     ]
     named = [cues.is_spoken_of(inquiry, s.targets[0].text, body.definition.qualified_name) for body, s, _ in found]

@@ -13,7 +13,8 @@ from tracewhy.workspace.words import split_words, terms_of
 
 _READ = 4000  # characters of the report; a symptom is told early
 _SMALL_PROJECT = 40  # files; so few can all be searched, for a report that shares no word with the code
-_MAX_BODIES = 15
+_NEAR = 200  # characters
+_MAX_LINES = 400  # parsed in all
 
 _ONLY = r"(?:only|just|always|merely|nothing but|equals?|same as|matches)"
 _LAST = r"(?:last|final|latest|most recent(?:ly)?|newest|bottom)"
@@ -43,15 +44,18 @@ LOST_UPDATES = (
 )
 
 
-def wording(inquiry: Inquiry, family: Sequence[str]) -> str:
-    """The report's words that belong to the family; empty if it has none."""
+def wording(inquiry: Inquiry, family: Sequence[str], beside: Sequence[str] = ()) -> str:
+    """The report's words that belong to the family, if words of the other one stand near them; else empty."""
     text = " ".join(inquiry.prose[:_READ].replace("’", "'").lower().split()) if inquiry.has_prose else ""
-    found = (re.search(pattern + r"[\w']*", text) for pattern in family if text)
-    return next((match[0] for match in found if match), "")
+    for found in (found for pattern in family if text for found in re.finditer(pattern + r"[\w']*", text)):
+        around = text[max(found.start() - _NEAR, 0) : found.end() + _NEAR]
+        if not beside or any(re.search(pattern, around) for pattern in beside):
+            return found[0]
+    return ""
 
 
-def suspicious_bodies(inquiry: Inquiry, likely: Sequence[Definition], shape: str) -> Iterator[Body]:
-    """The likely functions whose text matches `shape`; testing the text first saves parsing."""
+def suspicious_bodies(inquiry: Inquiry, likely: Sequence[Definition], *shapes: str) -> Iterator[Body]:
+    """The likely functions whose text matches every shape; testing the text first saves parsing."""
     workspace, pool = inquiry.workspace, list(likely)
     if len(workspace.index) <= _SMALL_PROJECT:
         pool += [
@@ -60,11 +64,13 @@ def suspicious_bodies(inquiry: Inquiry, likely: Sequence[Definition], shape: str
             if language_of(path) and not is_test(path)
             for d in workspace.outline(path).definitions
         ]
-    compiled, read = re.compile(shape), 0
+    read = 0
     for definition in dict.fromkeys(pool):
         source = workspace.source(definition.file) if definition.is_callable and not is_test(definition.file) else None
-        if source and read < _MAX_BODIES and compiled.search(source.between(definition.line, definition.last_line)):
-            read += 1
+        length = definition.last_line - definition.line + 1
+        text = source.between(definition.line, definition.last_line) if source and read + length <= _MAX_LINES else ""
+        if all(re.search(shape, text) for shape in shapes):
+            read += length
             yield workspace.body(definition)
 
 

@@ -85,7 +85,8 @@ def _length_source(body: Body, container: Expression) -> Expression:
     for _ in range(4):
         value = sole_value(body, container) or container
         if value.form is Form.CALL and value.name in _KEEP_LENGTH and not (value.name == "slice" and value.arguments):
-            container = value.receiver or (value.arguments[0] if value.arguments else container)
+            copied = value.receiver or next(iter(value.arguments), container)
+            container = container if copied.form is Form.COMPREHENSION or copied.name == "filter" else copied
         elif value.form is Form.SEQUENCE and len(value.parts) == 1 and value.parts[0].form is Form.SPREAD:
             container = value.parts[0].parts[0]
         elif value.form in (Form.NAME, Form.ATTRIBUTE):

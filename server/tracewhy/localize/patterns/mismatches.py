@@ -35,8 +35,12 @@ def missing_await(inquiry: Inquiry) -> Matches:
         is_operand = any(e.receiver is call for e in body.expressions)
         edit = wrapped(inquiry.workspace, one.definition.file, call, "(" * is_operand + "await ", ")" * is_operand)
         fix = Fix(f"Await {code(call.text)}.", (edit,))
-        if not body.is_async:
-            fix = Fix(f"Await {code(call.text)}; for that, {name_of(one.definition)} has to become async.")
+        in_callback = any(s.inside("closure") for s in body.at(call.line)) or any(
+            e.form is Form.CLOSURE and call in e.walk() for e in body.expressions
+        )
+        if in_callback or not body.is_async:
+            caller = "the function around it" if in_callback else name_of(one.definition)
+            fix = Fix(f"Await {code(call.text)}; for that, {caller} has to be async.")
         text = (
             f"{name_of(callees[0][0])} is async, so without `await` the call at {place(one.definition, call)} "
             f"gives a {'coroutine' if is_python else 'promise'} and not its result."

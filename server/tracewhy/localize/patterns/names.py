@@ -17,7 +17,7 @@ from tracewhy.model import Definition, DefinitionKind, Fix, Location, Step
 from tracewhy.workspace.languages import PYTHON
 from tracewhy.workspace.syntax.code import Expression, Form
 
-_SUGGESTION = re.compile(r"Did you mean:? '(\w+)'")
+_SUGGESTION = re.compile(r"Did you mean:? '((?!__)\w+)'")
 _BUILT_IN_TYPES = {kind.__name__: kind for kind in (str, bytes, int, float, list, tuple, dict, set)}
 
 
@@ -115,7 +115,8 @@ def near_miss_keyword(inquiry: Inquiry) -> Matches:
 
 def _meant(inquiry: Inquiry, known: Iterable[str]) -> str:
     """The one near miss among the known names, or the interpreter's own suggestion if it is as close."""
-    near = near_misses(known, inquiry.symptom.name)
+    is_special = inquiry.symptom.name.startswith("__")  # nobody means `__name__` by `name`
+    near = near_misses((name for name in known if name.startswith("__") == is_special), inquiry.symptom.name)
     suggested = near_misses(_SUGGESTION.findall(inquiry.traces[0].error.message), inquiry.symptom.name)
     return near[0] if len(near) == 1 else suggested[0] if suggested else ""
 

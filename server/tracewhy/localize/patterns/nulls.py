@@ -37,7 +37,9 @@ def unguarded_null(inquiry: Inquiry) -> Matches:
     if not (told := _account(inquiry, definition, value, origin)):
         return
     signal, what, check, fix = told
-    text = f"{what}, and nothing tests for it before {code(subject.operation.text)} at {site.location}."
+    is_here = origin.path[-1].location == site.location
+    use = "it is used" if is_here else f"{code(subject.operation.text)} at {site.location}"
+    text = f"{what}, and nothing tests for it before {use}."
     watch = (value.receiver.text,) if value and value.receiver else ()
     summary = f"the {inquiry.null} starts here, and is never checked"
     yield definition, Match(signal, 1, text, summary, line, origin.span, origin.path, fix, check, watch)

@@ -49,19 +49,20 @@ def wrong_operator(inquiry: Inquiry) -> Matches:
     assertion = next(filter(None, (read_assertion(site.body, s) for s in reversed(site.statements))), None)
     first = Evaluation(inquiry, _STEPS_A_PASS)
     found = outcome(inquiry, assertion, first, _given(site)) if assertion else None
-    if not assertion or not found or found[0] or not _is_as_printed(found[1], test.actual if test else None):
+    printed = (test.actual, test.expected) if test else ()
+    if not assertion or not found or found[0] or not all(_is_as_printed(found[1], side) for side in printed):
         return
     cost = _STEPS_A_PASS - first.steps + 1
     swaps = [s for node, d in first.visited.items() if _is_product(d, site) for s in _swaps(inquiry, d, node)]
     swaps = sorted(swaps, key=lambda swap: swap.rarity)[: _STEPS_IN_ALL // (2 * cost + 50)]
     curing = [swap for swap in swaps if _holds(inquiry, assertion, swap, 2 * cost + 50, _given(site))]
     best, kept = _best(inquiry, site, assertion, curing)
-    values = (
-        found[1][::-1]
-        if _is_as_printed(found[1][:1], test.expected if test else "") and test and test.expected
-        else found[1]
-    )
     for swap in best:
+        after = outcome(
+            inquiry, assertion, Evaluation(inquiry, _STEPS_A_PASS, {swap.node: swap.operator}), _given(site)
+        )
+        # A test may write the expected value on either side; it is the one that the swap leaves alone.
+        values = found[1][::-1] if after and after[1][0] == found[1][0] else found[1]
         strength = (1.0 if len(values) == 2 and not isinstance(values[0], bool) else 0.6) / len(best)
         yield swap.definition, _match(swap, values, strength, kept, is_only=len(best) == 1)
 

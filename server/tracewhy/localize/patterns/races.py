@@ -30,10 +30,8 @@ class _Update:
 
 
 def unlocked_update(inquiry: Inquiry, likely: Sequence[Definition]) -> Matches:
-    said = cues.wording(inquiry, cues.CONCURRENCY)
-    symptom = (
-        f"the report says {code(said)}" if said and cues.wording(inquiry, cues.LOST_UPDATES) else _racing_test(inquiry)
-    )
+    said = cues.wording(inquiry, cues.CONCURRENCY, beside=cues.LOST_UPDATES)
+    symptom = f"the report says {code(said)}" if said else _racing_test(inquiry)
     if not symptom:
         return
     updates = [u for body in cues.suspicious_bodies(inquiry, likely, _SHAPE) for u in _updates(inquiry, body)]
@@ -94,7 +92,7 @@ def _updates(inquiry: Inquiry, body: Body) -> Iterator[_Update]:
             continue
         shared = write.targets[0]
         is_locked = any(b.kind == "with" and b.subject and _LOCKED.search(b.subject.text) for b in write.blocks)
-        if is_locked or not _is_shared(body, shared, text):
+        if is_locked or write.value.form in (Form.SEQUENCE, Form.STRING) or not _is_shared(body, shared, text):
             continue
         parts = list(ingredients(body, write.value))
         old = next((part for part in parts if _reads(part, shared)), None)
