@@ -10,12 +10,14 @@ from __future__ import annotations
 import argparse
 import asyncio
 import itertools
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
@@ -42,13 +44,14 @@ class Editor:
         self.client.initialized(types.InitializedParams())
 
     async def explain(self, text: str, label: str = "", *, hovering: bool = False) -> None:
-        self.first_mark, started = None, time.perf_counter()
+        self.first_mark, spent, started = None, self.cpu_seconds(), time.perf_counter()
         answer = self.client.protocol.send_request_async("tracewhy/explain", {"text": text})
         while hovering and not (await asyncio.wait([answer], timeout=POLL_SECONDS))[0]:
             await self.look("while ranking")
         await answer
         if label:
             self.timings[f"suspects, {label}"].append(time.perf_counter() - started)
+            self.timings[f"server CPU, {label}"].append(self.cpu_seconds() - spent)
             if self.first_mark:
                 self.timings[f"frames, {label}"].append(self.first_mark - started)
 
@@ -59,12 +62,24 @@ class Editor:
             await self._time(f"hover, {label}", self.client.text_document_hover_async(hover))
             await self._time(f"lenses, {label}", self.client.text_document_code_lens_async(lenses))
 
+    @property
+    def process(self) -> Path:
+        assert self.client._server
+        return Path("/proc", str(self.client._server.pid))
+
+    def cpu_seconds(self) -> float:
+        """The server's own, which other load on the machine hardly changes."""
+        user, system = (self.process / "stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def megabytes(self) -> float:
         """The resident memory of the server and its children."""
-        assert self.client._server
-        server = Path("/proc", str(self.client._server.pid))
+        server = self.process
         children = [child for listing in server.glob("task/*/children") for child in listing.read_text().split()]
-        statuses = [(folder / "status").read_text() for folder in (server, *(Path("/proc", id) for id in children))]
+        statuses = []
+        for folder in (server, *(Path("/proc", child) for child in children)):
+            with suppress(OSError):  # a git command that has just ended
+                statuses.append((folder / "status").read_text())
         return sum(int(status.partition("VmRSS:")[2].split()[0]) for status in statuses if "VmRSS:" in status) / 1024
 
     async def _time(self, name: str, request: Awaitable[object]) -> None:
@@ -104,13 +119,13 @@ async def measure(root: Path, traces: list[Path], explanations: int) -> None:
             memory[number] = editor.megabytes()
     await editor.client.shutdown_async(None)
     editor.client.exit(None)
-    await editor.client.stop()
+    await editor.client.stop()  # type: ignore[no-untyped-call]
 
     timings = editor.timings | {"command line, cached": [time_command_line(root, trace) for trace in traces]}
-    print(f"{'milliseconds':34}{'median':>8}{'p95':>8}{'samples':>9}")
+    print(f"{'milliseconds':36}{'median':>8}{'p95':>8}{'samples':>9}")
     for name, seconds in sorted(timings.items()):
         slow = sorted(seconds)[min(int(0.95 * len(seconds)), len(seconds) - 1)]
-        print(f"{name:34}{1000 * statistics.median(seconds):8.1f}{1000 * slow:8.1f}{len(seconds):9}")
+        print(f"{name:36}{1000 * statistics.median(seconds):8.1f}{1000 * slow:8.1f}{len(seconds):9}")
     ratio = statistics.median(timings["command line, cached"]) / statistics.median(timings["suspects, warm"])
     print(f"The warm server is {ratio:.1f} times as fast as the command line.")
     for number, megabytes in memory.items():

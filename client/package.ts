@@ -34,10 +34,19 @@ function remove(...parts: string[]): void {
 }
 
 /** Libraries that serve every Python go in `common`; the few that are built for one go in its own folder. */
-function fillBundle(platform: string, wheel: string, pins: string): void {
+function fillBundle(platform: string, wheel: string): void {
   const install = (python: string, folder: string, ...what: string[]) => {
     const target = ["--target", folder, "--python-version", python, "--python-platform", platform];
-    uv("pip", "install", "--only-binary=:all:", "--link-mode=copy", "--constraint", pins, ...target, ...what);
+    uv(
+      "pip",
+      "install",
+      "--only-binary=:all:",
+      "--link-mode=copy",
+      "--constraint",
+      "requirements.lock",
+      ...target,
+      ...what,
+    );
   };
   const common = path.join(bundle, "common");
   remove(bundle);
@@ -69,15 +78,10 @@ async function main(names: string[]): Promise<void> {
   try {
     uv("build", "--wheel", "--out-dir", scratch);
     const wheel = path.join(scratch, fs.readdirSync(scratch).find((name) => name.endsWith(".whl")) ?? "");
-    const pins = path.join(scratch, "pins.txt");
-    fs.writeFileSync(pins, "");
-    if (fs.existsSync(path.join(root, "uv.lock"))) {
-      uv("export", "--frozen", "--no-dev", "--no-emit-project", "--no-hashes", "--output-file", pins);
-    }
     fs.mkdirSync(path.join(root, "dist"), { recursive: true });
     for (const [target, platform] of Object.entries(PLATFORMS)) {
       if (!targets.length || targets.includes(target)) {
-        fillBundle(platform, wheel, pins);
+        fillBundle(platform, wheel);
         await createVSIX({
           cwd: root,
           target,
@@ -98,6 +102,8 @@ async function main(names: string[]): Promise<void> {
 }
 
 main(process.argv.slice(2)).catch((error: NodeJS.ErrnoException) => {
-  console.error(error.code === "ENOENT" && error.path === "uv" ? "Install uv first: pip install uv" : error.message);
+  console.error(
+    error.code === "ENOENT" && error.path === "uv" ? "uv is missing. Run: python3 scripts/dev.py setup" : error.message,
+  );
   process.exitCode = 1;
 });

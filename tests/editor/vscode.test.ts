@@ -206,7 +206,7 @@ describe("VS Code in an untrusted folder", () => {
     const python = path.join(root, "python");
     fs.writeFileSync(python, `#!/bin/sh\n: > "${marker}"\n`, { mode: 0o755 });
     write(".vscode/settings.json", { "tracewhy.serverInterpreter": python, "python.defaultInterpreterPath": python });
-    code = await Workbench.start(path.join(scratch, "untrusted"), { trusted: false });
+    code = await Workbench.start(scratch, { trusted: false });
     await code.open(root);
   });
   after(() => code.stop());

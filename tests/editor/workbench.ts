@@ -64,7 +64,9 @@ export class Workbench {
       path.join(scratch, "extensions"),
     ];
     const vsix = path.join(REPOSITORY, `dist/tracewhy-${process.platform}-${process.arch}.vsix`);
-    execFileSync("code-server", [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
+    if (!fs.existsSync(path.join(scratch, "extensions"))) {
+      execFileSync("code-server", [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
+    }
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     const trust = trusted ? ["--disable-workspace-trust"] : [];
     const server = spawn("code-server", [...folders, ...flags, ...trust], { env, detached: true });

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from tracewhy.lsp.folders import Folder, Located, locate_in_best
 from tracewhy.lsp.question import Question
 from tracewhy.lsp.server import Server
 from tracewhy.lsp.tracking import TrackedFile
-from tracewhy.model import Commit, Report
+from tracewhy.model import Location, Report, Suspect
 
 PROGRESS_DELAY_SECONDS = 0.2
 
@@ -71,7 +71,7 @@ async def _explain(server: Server, question: Question) -> Explanation:
             server.add(explanation)
         elif explanation in server.recent:
             server.publish()
-    server.spawn(find_last_commits(server, explanation))
+    find_last_commits(server, explanation, explanation.report.suspects[:1])
     return explanation
 
 
@@ -87,21 +87,19 @@ def _rank(located: Located, unwanted: threading.Event) -> tuple[Report, dict[str
     return report, track_files(report, located.workspace)
 
 
-async def find_last_commits(server: Server, explanation: Explanation) -> None:
-    """Blame can take a second a line, so it runs after the answer and only while that answer is shown."""
-    for suspect in explanation.report.suspects:
-        if server.shown is not explanation:
-            return
-        if suspect.last_commit or suspect.location in explanation.commits:
-            continue
-        blame = server.historian.submit(_last_commit, server, explanation, suspect.file, suspect.line)
-        if commit := await asyncio.wrap_future(blame):
-            explanation.commits[suspect.location] = commit
+def find_last_commits(server: Server, explanation: Explanation, suspects: Iterable[Suspect]) -> None:
+    """Blame can take a second a line, so it runs in the background, and only for suspects that may be hovered."""
 
+    def blame(location: Location) -> None:
+        if server.shown is explanation:
+            explanation.commits[location] = explanation.workspace.history.last_commit(location.file, location.line)
+        else:
+            del explanation.commits[location]
 
-def _last_commit(server: Server, explanation: Explanation, file: str, line: int) -> Commit | None:
-    # The answer may have been replaced while this waited its turn.
-    return explanation.workspace.history.last_commit(file, line) if server.shown is explanation else None
+    for suspect in suspects:
+        if not suspect.last_commit and suspect.location not in explanation.commits:
+            explanation.commits[suspect.location] = None
+            server.historian.submit(blame, suspect.location)
 
 
 async def _show_progress(server: Server, work: asyncio.Task[Explanation]) -> None:

@@ -58,7 +58,7 @@ class Explanation:
     codec: PositionCodec
     ranking: bool = True
     visited: int = 0  # the rank that "next" and "previous" step from
-    commits: dict[Location, Commit] = field(default_factory=dict)
+    commits: dict[Location, Commit | None] = field(default_factory=dict)  # none while git is being asked
 
     def uri(self, file: str) -> str:
         document = self.documents.at(self.folder.root / file)

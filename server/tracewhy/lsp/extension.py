@@ -7,7 +7,6 @@ from typing import Any
 from lsprotocol import types
 
 from tracewhy.lsp import links, words
-from tracewhy.lsp.explain import find_last_commits
 from tracewhy.lsp.server import Server
 from tracewhy.lsp.tree import Node, tree
 
@@ -48,7 +47,6 @@ def select(server: Server, params: dict[str, Any]) -> None:
             explanation.visited = params.get("rank") or explanation.visited
             if explanation is not server.shown:
                 server.show(explanation)
-                server.spawn(find_last_commits(server, explanation))
 
 
 def cancel(server: Server, _: object) -> None:

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInva
 
 from tracewhy.lsp import actions, extension, hover, links, sync
 from tracewhy.lsp.commands import COMMANDS
-from tracewhy.lsp.explain import explain
+from tracewhy.lsp.explain import explain, find_last_commits
 from tracewhy.lsp.question import question
 from tracewhy.lsp.server import Server
 from tracewhy.model import TracewhyError
@@ -34,11 +34,18 @@ async def _execute(server: Server, params: types.ExecuteCommandParams) -> object
 
 
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
+    _anticipate_hover(server, params.text_document.uri)
     return hover.hover(server.shown, params) if server.shown else None
 
 
 def _lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+    _anticipate_hover(server, params.text_document.uri)
     return actions.lenses(server.shown, params.text_document.uri) if server.shown else []
+
+
+def _anticipate_hover(server: Server, uri: str) -> None:
+    if server.shown:
+        find_last_commits(server, server.shown, (ranked.suspect for ranked in server.shown.suspects_in(uri)))
 
 
 def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
