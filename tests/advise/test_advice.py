@@ -155,6 +155,36 @@ def test_a_variable_that_one_branch_leaves_unset(explained):
     assert [(str(step.location), step.text) for step in advice.related] == [("fees.py:8", "`bulk_quote` calls `fee`")]
 
 
+def test_a_condition_that_raises(explained):
+    report = explained("""
+        --- ports.py
+        def parse(port):
+            if not 0 < port < 1024:
+                raise ValueError("bad port")
+        parse(8080)
+        --- run
+        python ports.py
+    """)
+    guess = report.advice.hypotheses[0]
+    assert guess.claim == "The condition `not 0 < port < 1024` rejects input that should be accepted."
+    assert (str(guess.location), report.advice.breakpoints[0].watch) == ("ports.py:2", ("port",))
+
+
+def test_a_keyword_that_the_function_does_not_take_gets_a_sentence_and_no_edit(explained):
+    report = explained("""
+        --- mail.py
+        def send(to):
+            return to
+        def notify():
+            send("a", urgent=True)
+        notify()
+        --- run
+        python mail.py
+    """)
+    fix = report.suspects[0].fix
+    assert (fix.title, fix.edits) == ("Make `send` accept `urgent`, or stop passing it at mail.py:4.", ())
+
+
 def test_the_same_mistake_elsewhere(explained):
     report = explained("""
         --- halves.py

@@ -12,7 +12,7 @@ from tracewhy.workspace.syntax.code import Action, Form
 
 _LONG_PATH = 5  # steps
 _LONG_STACK = 6  # frames
-_SURE = 0.5
+_SURE = 0.35  # with a likelier first suspect, halving the stack is a detour
 
 
 def breakpoints(inquiry: Inquiry, suspect: Suspect) -> tuple[Breakpoint, ...]:
@@ -75,7 +75,10 @@ def _middle_of_stack(inquiry: Inquiry) -> Breakpoint | None:
     for number in (len(sites) // 2, len(sites) // 2 - 1):
         site = sites[number]
         arguments = site.call.arguments if site.call and site.callee and site.callee.definition else ()
-        if not any(a.form is Form.SPREAD for a in arguments) and (watch := watchable(site.body, arguments)):
+        hands_on = (
+            any(a.form is Form.SPREAD for a in arguments) or site.definition.name == sites[number - 1].definition.name
+        )
+        if not hands_on and (watch := watchable(site.body, arguments)):
             reason = (
                 f"halfway down the {len(sites)} project frames. If what {name_of(site.definition)} passes to "
                 f"{name_of(sites[number - 1].definition)} is right, the fault is further in"

@@ -8,7 +8,7 @@ from tracewhy.advise.facts import bad_state, clue_of, match_of, watchable
 from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.tracing import expression_at, failing_subjects
-from tracewhy.localize.symptom import Fault
+from tracewhy.localize.symptom import short_type
 from tracewhy.model import Hypothesis, Location, Suspect
 from tracewhy.workspace.languages import is_test
 from tracewhy.workspace.syntax.code import Form
@@ -16,6 +16,7 @@ from tracewhy.workspace.syntax.code import Form
 _MAX_HYPOTHESES = 3
 _WORTH_TESTING = 0.08
 _SHORT_VALUE = 40
+_REJECTIONS = ("ValueError", "TypeError", "IndexError", "RangeError", "IllegalArgumentException", "ValidationError")
 
 
 def hypotheses(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Hypothesis, ...]:
@@ -34,13 +35,12 @@ def hypotheses(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Hypothesi
 
 
 def _never_set(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:
-    clue = clue_of(inquiry, suspect, "missing.sets_attribute", "missing.stores_key", least=0.55)
+    clue = clue_of(inquiry, suspect, "missing.sets_attribute", least=0.55)
     if not clue or not clue.line or clue.signal.endswith("elsewhere"):
         return None
     at, failing, name = Location(suspect.file, clue.line), inquiry.sites[0].location, code(inquiry.symptom.name)
-    thing = "dict" if inquiry.symptom.fault is Fault.MISSING_KEY else "object"
     claim = f"{name} is read before {name_of(suspect.definition)} has set it, or that line is skipped."
-    check = f"Break at {at} and at {failing}: if the second is reached first for the same {thing}, this is the cause."
+    check = f"Break at {at} and at {failing}: if the second is reached first for the same object, this is the cause."
     return Hypothesis(claim, check, at) if at != failing else None
 
 
@@ -101,14 +101,14 @@ def _too_strict(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:
     site = inquiry.sites[0]
     if site.definition != suspect.definition or site.callee or not site.only_raises or is_test(suspect.file):
         return None
+    if short_type(inquiry.traces[0].error) not in _REJECTIONS:
+        return None
     block = site.statements[0].blocks[-1] if site.statements[0].blocks else None
     if not block or block.kind != "if" or not block.subject or not (watched := watchable(site.body, [block.subject])):
         return None
     at, values = Location(suspect.file, block.subject.line), " and ".join(map(code, watched))
-    claim = f"The test {code(block.subject.text)} rejects input that should be accepted."
-    return Hypothesis(
-        claim, f"Look at {values} at {at}: if valid, the test is wrong; if not, the fault is earlier.", at
-    )
+    claim = f"The condition {code(block.subject.text)} rejects input that should be accepted."
+    return Hypothesis(claim, f"Look at {values} at {at}: if valid, it is too strict; if not, the fault is earlier.", at)
 
 
 def _wrong_result(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:

@@ -7,6 +7,7 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Fix, Suspect
+from tracewhy.workspace.syntax.code import Form
 
 
 def remedy(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
@@ -16,11 +17,13 @@ def remedy(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
     name, failing, message = code(symptom.name), inquiry.sites[0].location, inquiry.traces[0].error.message
     is_crash_site = suspect.definition == inquiry.sites[0].definition
     if symptom.fault is Fault.SIGNATURE and (is_crash_site or clue_of(inquiry, suspect, "missing.signature", least=1)):
-        callee = code(symptom.function)
-        if "unexpected" in message:
-            return Fix(f"Make {callee} accept {name}, or stop passing it at {failing}.")
-        if "missing 1 " in message:
-            return Fix(f"Pass {name} to {callee} at {failing}, or give it a default.")
+        function, call = symptom.function.rpartition("<locals>.")[2], inquiry.sites[0].call
+        # Behind `*args` or a bare `__init__`, it is not known who passes what to whom.
+        is_plain = call and not any(a.form is Form.SPREAD for a in call.arguments) and function != "__init__"
+        if is_plain and "unexpected" in message:
+            return Fix(f"Make {code(function)} accept {name}, or stop passing it at {failing}.")
+        if is_plain and "missing 1 " in message and symptom.name not in ("self", "cls"):
+            return Fix(f"Pass {name} to {code(function)} at {failing}, or give it a default.")
     if clue_of(inquiry, suspect, "missing.skipped_assignment"):
         return Fix(f"Set {name} on every path that reaches line {failing.line}, or use it only where it is set.")
     if clue_of(inquiry, suspect, "missing.constructor", least=1) and not clue_of(inquiry, suspect, "missing.sets_"):

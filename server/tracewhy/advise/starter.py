@@ -89,6 +89,8 @@ def _outline(inquiry: Inquiry, suspect: Suspect) -> str | None:
     is_reachable = function.is_callable and function.owner == (cls.name if cls else "") and not body.is_async
     if not match or match.signal not in kinds or not is_reachable or body.decorators:
         return None
+    if match.signal == "pattern.empty_sequence" and not match.watch:
+        return None  # the sequence is not an argument
     if not (imported := _import(inquiry, cls or function)):
         return None
     name, reason = kinds[match.signal]
