@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import subprocess
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -31,6 +32,7 @@ SETS = {
     "reports": ("reports", "report"),
     "other-languages": ("other-languages", "trace"),
 }
+_ONE_READ_AT_A_TIME = threading.Lock()  # history is read on another thread, through the same pipe
 _NEAR = 5  # lines between a suspect and a change outside any function that still count as a hit
 
 
@@ -82,10 +84,11 @@ class _CommittedTree(Disk):
         assert self._reader.stdin and self._reader.stdout
         if path not in self._blobs:
             return None
-        self._reader.stdin.write(f"{self._blobs[path]}\n".encode())
-        self._reader.stdin.flush()
-        header = self._reader.stdout.readline().split()
-        data = self._reader.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+        with _ONE_READ_AT_A_TIME:
+            self._reader.stdin.write(f"{self._blobs[path]}\n".encode())
+            self._reader.stdin.flush()
+            header = self._reader.stdout.readline().split()
+            data = self._reader.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
         return data if data is not None and len(data) <= limit else None
 
     def digests(self, paths: Iterable[str], store: Store) -> dict[str, str]:

@@ -27,6 +27,9 @@ _PRIORS = {
     "missing.near_miss": 3.0,
     # These patterns account for the whole symptom and determine an edit.
     "pattern.": 6.0,
+    # A report seldom names the function, so these two have to outweigh whatever its words happen to match.
+    "pattern.lost_accumulation": 8.0,
+    "pattern.unlocked_update": 8.0,
     "pattern.near_miss_key": 1.5,  # on top of `origin.near_miss_key`
     "pattern.misread_key": 9.0,  # it has to outweigh the same
     "pattern.reads_near_miss": 3.0,

@@ -28,7 +28,7 @@ _LEAST_WEIGHT = 0.15
 _FIXES_FIRST = 100  # the reason behind an offered edit leads, whatever it weighs
 # A reason that tells a story comes before one that only says where to look, even when it weighs a little less.
 _TELLING = {
-    "pattern": 4.0,
+    "pattern": 12.0,
     "shown": 2.5,
     "origin": 3.0,
     "missing": 2.0,
