@@ -136,6 +136,7 @@ class Trail:
         sentence = f"{_capital(path[0].text)} at {path[0].location}: {text} at {location}."
         if path[0].location == location:
             sentence, path = f"{_capital(text.rstrip(','))} at {location}.", path[-1:]
+            sentence = "" if lead.strength < 1 else sentence  # any literal on the failing line would qualify
         summary = "builds the dict without that key" if "key" in signal else f"the {what} can come from here"
         clue = Clue(signal, lead.strength, sentence, summary, place.line, place, path)
         self._inquiry.board.add(definition, clue)

@@ -47,6 +47,7 @@ def match_identifiers(inquiry: Inquiry, field: str, text: str, words: Mapping[De
         for definition, score in scores.items():
             name = code(max(sorted(holders[definition]), key=shares.__getitem__))
             sentence = f"It {verb} {name}, which {FIELD_NAMES[field]} mentions."
+            sentence = "" if field == "message" and definition in inquiry.on_stack else sentence
             inquiry.board.add(definition, Clue(f"words.{signal}_{field}", score / top, sentence, f"{verb} {name}"))
 
 
