@@ -84,7 +84,8 @@ class Folders:
         opened = [path for uri in self.uris if (path := spelled_path(uri)) and path.is_dir()]
         is_workspace = bool(opened)
         if not is_workspace:
-            opened = [path.parent for document in self._documents if (path := spelled_path(document.uri))]
+            files = (spelled_path(document.uri) for document in self._documents)
+            opened = [file.parent for file in files if file and file.parent.is_dir()]
         before = self._by_opened
         self._by_opened = {}
         for path in dict.fromkeys(opened):
