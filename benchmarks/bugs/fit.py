@@ -108,8 +108,9 @@ def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Ou
     entries: dict[str, list[tuple[float, Candidate]]] = {}
     for question in example.questions:
         its = chances[id(question)][:-1]
-        for number in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]:
-            confidence = calibrated(float(its[number]), question.circumstances, fitted["calibration"][question.kind])
+        best = np.argsort(-its, kind="stable")[:MAX_SUSPECTS]
+        confidences = calibrated(its[best].tolist(), question.circumstances, fitted["calibration"][question.kind])
+        for number, confidence in zip(best, confidences, strict=True):
             entries.setdefault(question.candidates[number].name, []).append((confidence, question.candidates[number]))
     ranking = [
         (

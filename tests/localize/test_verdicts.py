@@ -78,7 +78,7 @@ def test_failing_tests_with_one_cause_are_merged(explained):
         python -m pytest -p no:cacheprovider
         """
     )
-    assert len(report.failures) == 2
+    assert len([failure for failure in report.failures if failure.test]) == 2
     assert [suspect.function for suspect in report.suspects].count("to_metres") == 1
     assert report.suspects[0].function == "to_metres"
     assert report.suspects[0].evidence[-1].text == "It is the first suspect of 2 of the 2 failing tests."

@@ -10,7 +10,7 @@ from tracewhy.localize.gather import gather
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.suspects import merge_suspects, rank_suspects
 from tracewhy.localize.verdict import conclude, is_unrelated
-from tracewhy.model import Report, Suspect
+from tracewhy.model import Failure, Report, Suspect
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.coverage import Coverage
 
@@ -27,8 +27,13 @@ def open_inquiries(report: Report, workspace: Workspace, cancelled: Callable[[],
         for number, failure in enumerate(report.failures)
         if any(frame.location for error in failure.errors for frame in error.frames)
     ]
-    chosen = placed[:MAX_RANKED_FAILURES] or [0]
+    errors = [number for number in placed if not _is_mere_warning(report.failures[number])]
+    chosen = (errors or placed)[:MAX_RANKED_FAILURES] or [0]
     return {number: Inquiry(workspace, report.failures[number], report.prose, cancelled) for number in chosen}
+
+
+def _is_mere_warning(failure: Failure) -> bool:
+    return not failure.test and all((e.type or "").endswith("Warning") and len(e.frames) <= 1 for e in failure.errors)
 
 
 def localize(
@@ -55,7 +60,9 @@ def localize(
     if (is_late or len(ranked) == MAX_RANKED_FAILURES) and len(failures) > len(ranked):
         notices += (f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.",)
     if not workspace.files.whole:
-        notices += (f"Only the first {len(workspace.files):,} files were listed; name the project's own folder as the root.",)
+        notices += (
+            f"Only the first {len(workspace.files):,} files were listed; name the project's own folder as the root.",
+        )
     if workspace.jedi_failed:
         notices += ("jedi did not answer, so methods that share a name were not told apart.",)
     report = replace(report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -20,6 +21,10 @@ from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, State
 _MAX_SITES = 30
 _MAX_TRACES = 6
 _WORDS_OF_A_REPORT = 25
+_WORDS_UNDER_A_HEADLINE = 8
+_MACHINE_LINE = re.compile(
+    r"\s|[$>=|+.]|\W{0,2}\d|[.FEsx]+ *(?:\[|$)|.{0,40}\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)\b"
+)
 
 
 class InputKind(StrEnum):
@@ -118,9 +123,13 @@ class Inquiry:
         """Someone describes the failure. The stray lines of a log or a test run do not count."""
         if self.failure is None:
             return True
-        sentences = (line for line in self.prose.splitlines() if line[:1].isalpha() and line.count(" ") >= 5)
-        words = sum(word.isalpha() and word.islower() for line in sentences for word in line.split())
-        return words >= (_WORDS_OF_A_REPORT * 2 if self.failure.test else _WORDS_OF_A_REPORT)
+        lines = [line for line in self.prose.splitlines() if line.strip()]
+        wordy = [line for line in lines if line.count(" ") >= 3 and not _MACHINE_LINE.match(line)]
+        words = sum(word.isalpha() and word.islower() for line in wordy for word in line.split())
+        has_headline = bool(lines) and not _MACHINE_LINE.match(lines[0]) and (self.failure.input_lines or (1,))[0] > 1
+        return words >= (_WORDS_UNDER_A_HEADLINE if has_headline else _WORDS_OF_A_REPORT) * (
+            2 if self.failure.test else 1
+        )
 
     @cached_property
     def null(self) -> str:

@@ -10,16 +10,18 @@ from collections.abc import Iterable, Mapping
 from tracewhy.localize.clues import Clue, code
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.quotations import match_identifiers, match_phrases
+from tracewhy.localize.reach import Seed, walk
 from tracewhy.localize.texts import FIELD_NAMES, STOP_WORDS
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import is_peripheral
+from tracewhy.workspace.languages import is_peripheral, is_test
 from tracewhy.workspace.words import identifiers, split_words, terms, terms_of
 
 _TERMS_A_FIELD = 80
 _FILES_A_FIELD = {"prose": 14, "title": 8, "test": 6, "test_name": 4, "message": 5, "frames": 3}
 _DEFINITIONS_A_FIELD = 40
 _AVERAGE_LENGTH = 90
+_WIDENED = 5  # the best matches, whose calls are followed
 
 Query = Mapping[str, float]  # each term's weight, its rarity included
 
@@ -41,6 +43,31 @@ def known_share(workspace: Workspace, text: str) -> float:
     return sum(workspace.index.rarity(term) > 0 for term in content) / (len(content) or 1)
 
 
+class _Matches:
+    """How well each definition matches each field."""
+
+    def __init__(self, workspace: Workspace, queries: Mapping[str, Query]) -> None:
+        self._workspace = workspace
+        self._queries = queries
+        self._wanted = {term for query in queries.values() for term in query}
+        self.words: dict[Definition, list[str]] = {}
+        self.counts: dict[Definition, dict[str, int]] = {}
+        self.scores: dict[str, dict[Definition, float]] = {field: {} for field in queries}
+
+    def add(self, definitions: Iterable[Definition]) -> None:
+        new = {d: split_words(self._workspace.file(d.file).own_text(d)) for d in definitions if d not in self.words}
+        self.words.update(new)
+        relevant = {w: found for w in set().union(*new.values()) if (found := self._wanted.intersection(terms_of(w)))}
+        for definition, words in new.items():
+            self.counts[definition] = counts = _term_counts(words, relevant)
+            for field, query in self._queries.items() if counts else ():
+                if score := _bm25(counts, len(words), query):
+                    self.scores[field][definition] = score
+
+    def best(self, field: str) -> list[Definition]:
+        return sorted(self.scores[field], key=self.scores[field].__getitem__, reverse=True)[:_DEFINITIONS_A_FIELD]
+
+
 def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]:
     """Add the best matches as candidates, and tell every candidate how well it matches. Returns the queries."""
     workspace, board = inquiry.workspace, inquiry.board
@@ -49,19 +76,17 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
     files = dict.fromkeys(site.location.file for site in inquiry.sites[:4])
     for field, scores in file_scores.items():
         files.update(dict.fromkeys(sorted(scores, key=lambda path: (-scores[path], path))[: _FILES_A_FIELD[field]]))
-    pool = dict.fromkeys([*board.clues, *(d for path in files for d in _units(workspace, path))])
     inquiry.stop_if_cancelled()
-    words = {definition: split_words(workspace.file(definition.file).own_text(definition)) for definition in pool}
-    wanted = {term for query in queries.values() for term in query}
-    relevant = {word: found for word in set().union(*words.values()) if (found := wanted.intersection(terms_of(word)))}
-    counts = {definition: _term_counts(its_words, relevant) for definition, its_words in words.items()}
-    scores_by_field = {
-        field: {d: _bm25(counts[d], len(words[d]), query) for d in pool if counts[d]}
-        for field, query in queries.items()
-    }
-    chosen = dict.fromkeys(board.clues)
-    for by_definition in scores_by_field.values():
-        chosen.update(dict.fromkeys(sorted(by_definition, key=lambda d: -by_definition[d])[:_DEFINITIONS_A_FIELD]))
+    matches = _Matches(workspace, queries)
+    matches.add([*board.clues, *(definition for path in files for definition in _units(workspace, path))])
+    for field in sorted(queries.keys() & {"prose", "test_name"}):
+        source = FIELD_NAMES[field]
+        best = [definition for definition in matches.best(field) if not is_test(definition.file)][:_WIDENED]
+        seeds = [Seed(d, (1 + rank) ** -0.5, f"whose words match {source}") for rank, d in enumerate(best)]
+        walk(inquiry, seeds, "calls.similar", 2 * _WIDENED)
+    matches.add(board.clues)
+    words, counts, scores_by_field = matches.words, matches.counts, matches.scores
+    chosen = dict.fromkeys([*board.clues, *(d for field in queries for d in matches.best(field))])
     for field, query in queries.items():
         by_definition, source = scores_by_field[field], FIELD_NAMES[field]
         ranked = sorted((d for d in chosen if by_definition.get(d)), key=lambda d: -by_definition[d])

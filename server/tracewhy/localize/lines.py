@@ -11,6 +11,8 @@ from tracewhy.workspace.words import split_words, terms_of
 
 Features = dict[str, float]
 
+_OWN_REASONS = ("stack.", "origin.", "missing.", "pattern.", "edits.", "named.")
+
 
 def anchor_line(findings: Findings, definition: Definition) -> int:
     """The line for a definition that is not a function: the one that its strongest clue points to."""
@@ -48,6 +50,11 @@ def describe_lines(findings: Findings, definition: Definition) -> dict[int, Feat
         if top := max(scores.values()):
             for line, score in scores.items():
                 lines[line][f"words.{field}"] = score / top
+    # A fix beside the failing line is still best shown on that line, unless the value was made next to it.
+    for site in (site for site in inquiry.sites if site.definition == definition and site.location.line in lines):
+        for line in (site.location.line - 1, site.location.line + 1):
+            if not any(name.startswith(_OWN_REASONS) for name in lines.get(line, ())):
+                lines.pop(line, None)
     ordered = sorted(lines)
     if len(ordered) > 1:
         lines[ordered[1]]["line.first"] = lines[ordered[-1]]["line.last"] = 1.0

@@ -89,12 +89,17 @@ def log_odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
-def calibrated(probability: float, circumstances: Mapping[str, float], calibration: Mapping[str, float]) -> float:
-    """A fix often touches several functions, and a softmax is too sure at its ends; this corrects for both."""
+def calibrated(
+    best_first: Sequence[float], circumstances: Mapping[str, float], calibration: Mapping[str, float]
+) -> list[float]:
+    """A softmax is too sure at its ends. The first suspect is corrected, and the others share what that leaves."""
+    if not best_first:
+        return []
+    best, *others = best_first
     shift = sum(calibration[name] * value for name, value in circumstances.items())
-    fitted = 1 / (1 + math.exp(-(calibration["slope"] * log_odds(probability) + shift)))
-    # The correction is fitted on first suspects, and would flatter the long tail.
-    return min(fitted, _MOST_RAISED * probability)
+    first = min(1 / (1 + math.exp(-(calibration["slope"] * log_odds(best) + shift))), _MOST_RAISED * best)
+    scale = min((1 - first) / max(1 - best, 1e-9), _MOST_RAISED, first / max(others[0], 1e-12) if others else 1)
+    return [first, *(scale * probability for probability in others)]
 
 
 def merged_confidence(confidences: Sequence[float], failures: int, *, share_a_cause: bool) -> float:

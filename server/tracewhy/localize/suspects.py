@@ -52,9 +52,12 @@ def rank_suspects(findings: Findings) -> tuple[Suspect, ...]:
     ranked = sorted(
         zip(probabilities(scores, nobody), clues, strict=True), key=lambda pair: (-pair[0], pair[1].file, pair[1].line)
     )
+    confidences = calibrated(
+        [probability for probability, _ in ranked[:MAX_SUSPECTS]], circumstances, model.calibration
+    )
     return tuple(
-        _suspect(findings, model, definition, calibrated(probability, circumstances, model.calibration), weights)
-        for probability, definition in ranked[:MAX_SUSPECTS]
+        _suspect(findings, model, definition, confidence, weights)
+        for confidence, (_, definition) in zip(confidences, ranked, strict=False)
     )
 
 
