@@ -28,9 +28,8 @@ def run_on_stdio(server: Server) -> NoReturn:
     _log_to_stderr()
     # Ranking holds the interpreter; at the default 5 ms a hover would wait that long at each of its hand-overs.
     sys.setswitchinterval(0.0005)
-    # A full collection stops every thread: keep the protocol's many classes out of it, and make it rare.
+    # A full collection stops every thread: keep the protocol's many classes out of it.
     gc.freeze()
-    gc.set_threshold(20_000)
     incoming, outgoing = _take_stdio()
     server.protocol.set_writer(_Writer(outgoing, server.leaving.set))
     with suppress(KeyboardInterrupt):
