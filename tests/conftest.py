@@ -62,7 +62,9 @@ def explained(project):
             done = subprocess.run(command, cwd=root, capture_output=True, text=True)
             assert done.returncode != 0, done.stdout
             trace += done.stdout + done.stderr
-        return tracewhy.explain(trace, root=root, **options)
+        report = tracewhy.explain(trace, root=root, **options)
+        assert not any("a bug in tracewhy" in notice for notice in report.notices), report.notices
+        return report
 
     return explain
 

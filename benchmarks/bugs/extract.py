@@ -83,6 +83,10 @@ def _extract(case: Case, workspace: Workspace) -> Example:
     coverage = load(workspace, case.coverage) if case.coverage else None
     inquiries = open_inquiries(report, workspace)
     found = [gather(inquiry, None, coverage) for inquiry in inquiries.values()]
+    assert not any(inquiry.skipped for inquiry in inquiries.values()), (
+        case.id,
+        [i.skipped for i in inquiries.values()],
+    )
     seconds = time.process_time() - started
     questions = [_question(case, findings) for findings in found if not is_unrelated(findings.inquiry)]
     frames = [frame for failure in report.failures for error in failure.errors for frame in error.frames]

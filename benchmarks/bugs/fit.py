@@ -19,7 +19,7 @@ from tracewhy.localize.suspects import MAX_SUSPECTS
 KINDS = [kind.value for kind in InputKind]
 FOLDS = 8
 _CALIBRATION_PARTS = 4
-SHARED_PULL, KIND_PULL, LINE_PULL = 3.0, 6.0, 1.0
+SHARED_PULL, KIND_PULL, LINE_PULL = 7.0, 6.0, 1.0
 
 Fitted = dict[str, Any]  # what weights.json holds
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from tracewhy.model import Report
@@ -35,7 +36,9 @@ def rank(
     if since:
         workspace.history.resolve(since)
     report = settle_ties(report, workspace)
-    return advise(*localize(report, workspace, since, load(workspace, coverage), cancelled))
+    report, inquiry = localize(report, workspace, since, load(workspace, coverage), cancelled)
+    advised = inquiry.attempt(advise, report)
+    return advised or replace(report, incomplete=True, notices=(*report.notices, inquiry.skipped[-1]))
 
 
 def explain(

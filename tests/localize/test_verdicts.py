@@ -1,3 +1,5 @@
+import importlib
+
 import pytest
 
 import tracewhy
@@ -82,3 +84,21 @@ def test_failing_tests_with_one_cause_are_merged(explained):
     assert [suspect.function for suspect in report.suspects].count("to_metres") == 1
     assert report.suspects[0].function == "to_metres"
     assert report.suspects[0].evidence[-1].text == "It is the first suspect of 2 of the 2 failing tests."
+
+
+def test_a_step_that_fails_does_not_lose_the_report(project, monkeypatch):
+    def follow_values(inquiry):
+        raise KeyError("oops")
+
+    monkeypatch.setattr(importlib.import_module("tracewhy.localize.gather"), "follow_values", follow_values)
+    report = tracewhy.explain("`format_line` shows the price without its currency", root=project(SHOP))
+    assert report.incomplete
+    assert "follow values" in report.notices[0]
+    assert report.suspects[0].function == "format_line"
+
+
+def test_past_the_deadline_the_stack_is_still_ranked(explained, monkeypatch):
+    monkeypatch.setattr("tracewhy.localize.inquiry.DEADLINE_SECONDS", -1)
+    report = explained("--- app.py\ndef main():\n    1 / 0\nmain()\n--- run\npython app.py\n")
+    assert report.incomplete
+    assert report.suspects[0].function == "main"

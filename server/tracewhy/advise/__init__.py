@@ -15,7 +15,7 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.model import Advice, Report, Suspect, Verdict
 
 
-def advise(report: Report, inquiry: Inquiry) -> Report:
+def advise(inquiry: Inquiry, report: Report) -> Report:
     """`inquiry` is the one that the report's first suspect came from."""
     asked = inquiry.failure
     own = next((f.suspects for f in report.failures if asked and f.errors is asked.errors), report.suspects)

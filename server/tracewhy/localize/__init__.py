@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -15,7 +14,6 @@ from tracewhy.workspace import Workspace
 from tracewhy.workspace.coverage import Coverage
 
 MAX_RANKED_FAILURES = 5
-DEADLINE_SECONDS = 60  # a last resort: the budgets keep an ordinary ranking far below it
 
 
 def open_inquiries(report: Report, workspace: Workspace, cancelled: Callable[[], bool] = bool) -> dict[int, Inquiry]:
@@ -40,12 +38,10 @@ def localize(
     report: Report, workspace: Workspace, since: str | None, coverage: Coverage | None, cancelled: Callable[[], bool]
 ) -> tuple[Report, Inquiry]:
     """The report with suspects and a verdict, and the inquiry that its first suspect came from."""
+    workspace.index.refresh()  # first, so that indexing a big project is not held against the deadline
     inquiries = open_inquiries(report, workspace, cancelled)
     ranked: dict[int, tuple[Suspect, ...]] = {}
-    deadline = time.monotonic() + DEADLINE_SECONDS
     for number, inquiry in inquiries.items():
-        if ranked and time.monotonic() > deadline:
-            break
         findings = gather(inquiry, since, coverage)
         ranked[number] = () if is_unrelated(inquiry) else rank_suspects(findings)
     failures = tuple(replace(failure, suspects=ranked.get(n, ())) for n, failure in enumerate(report.failures))
@@ -56,8 +52,9 @@ def localize(
     lead = inquiries[next(leading, next(iter(inquiries)))]
     verdict, summary = conclude(lead, suspects)
     notices = report.notices + (coverage.notices if coverage else ())
-    is_late = len(ranked) < len(inquiries)
-    if (is_late or len(ranked) == MAX_RANKED_FAILURES) and len(failures) > len(ranked):
+    skipped = tuple(dict.fromkeys(notice for inquiry in inquiries.values() for notice in inquiry.skipped))
+    notices += skipped
+    if len(ranked) == MAX_RANKED_FAILURES and len(failures) > len(ranked):
         notices += (f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.",)
     if not workspace.files.whole:
         notices += (
@@ -66,4 +63,4 @@ def localize(
     if workspace.jedi_failed:
         notices += ("jedi did not answer, so methods that share a name were not told apart.",)
     report = replace(report, failures=failures, suspects=suspects, verdict=verdict, summary=summary, notices=notices)
-    return replace(report, incomplete=report.incomplete or is_late or workspace.jedi_failed), lead
+    return replace(report, incomplete=report.incomplete or bool(skipped) or workspace.jedi_failed), lead

@@ -15,7 +15,7 @@ from tracewhy.localize.neighbours import find_neighbours
 from tracewhy.localize.patterns import find_patterns
 from tracewhy.localize.priors import shortlist
 from tracewhy.localize.reach import reach_from_stack
-from tracewhy.localize.shape import describe_shapes
+from tracewhy.localize.shape import describe_company, describe_shapes
 from tracewhy.localize.spectrum import add_suspicious, spectrum_of, weigh_untested
 from tracewhy.localize.stack import read_stack
 from tracewhy.localize.texts import text_fields
@@ -30,25 +30,26 @@ class Findings:
 
 def gather(inquiry: Inquiry, since: str | None = None, coverage: Coverage | None = None) -> Findings:
     """The order matters: the early steps get first call on the budget of files, and the late ones are costly."""
-    fields = text_fields(inquiry)
+    attempt, fields = inquiry.attempt, text_fields(inquiry)
     read_stack(inquiry)
-    find_providers(inquiry)
-    follow_values(inquiry)
-    find_neighbours(inquiry)
+    attempt(find_providers)
+    attempt(follow_values)
+    attempt(find_neighbours)
     if not inquiry.has_prose:
-        reach_from_stack(inquiry)
-    read_mentions(inquiry, fields)
+        attempt(reach_from_stack)
+    attempt(read_mentions, fields)
     if inquiry.has_prose:
-        reach_from_stack(inquiry)
-    spectrum = spectrum_of(inquiry, coverage) if coverage else None
+        attempt(reach_from_stack)
+    spectrum = attempt(spectrum_of, coverage) if coverage else None
     if spectrum:
-        add_suspicious(inquiry, spectrum)
-    queries = match_words(inquiry, fields)
+        attempt(add_suspicious, spectrum)
+    queries = attempt(match_words, fields) or {}
     describe_shapes(inquiry)
+    describe_company(inquiry)
     likely = shortlist(inquiry.board)
-    find_patterns(inquiry, likely)
-    read_changes(inquiry, likely, since)
+    attempt(find_patterns, likely)
+    attempt(read_changes, likely, since)
     if coverage:
-        weigh_untested(inquiry, coverage, spectrum, likely)
+        attempt(weigh_untested, coverage, spectrum, likely)
     describe_shapes(inquiry)
     return Findings(inquiry, queries)

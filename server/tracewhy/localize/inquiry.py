@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Concatenate, ParamSpec, TypeVar
 
 from tracewhy.localize.clues import Board
 from tracewhy.localize.search import Search, unit_at
 from tracewhy.localize.subjects import Subject, find_subjects, marked_expression
 from tracewhy.localize.symbols import Symbols
 from tracewhy.localize.symptom import Fault, Symptom, Use, read_symptom
-from tracewhy.model import Cancelled, Definition, Error, Failure, Frame, Location, Relation
+from tracewhy.model import Cancelled, Definition, Error, Failure, Frame, Location, Relation, TracewhyError
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.languages import PYTHON, is_test, language_of
 from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+DEADLINE_SECONDS = 60  # a last resort: the budgets keep an ordinary ranking far below it
 _MAX_SITES = 30
 _MAX_TRACES = 6
 _WORDS_OF_A_REPORT = 25
@@ -104,7 +110,9 @@ class Inquiry:
         self.search = Search(workspace, (definition.file for definition in self.on_stack))
         self.symbols = Symbols(workspace, self.search)
         self.board = Board()
+        self.skipped: list[str] = []  # the steps that were not done, and why
         self._cancelled = cancelled
+        self._deadline = time.monotonic() + DEADLINE_SECONDS
 
     @cached_property
     def kind(self) -> InputKind:
@@ -138,6 +146,21 @@ class Inquiry:
             return self.symptom.type
         language = self.workspace.language(self.sites[0].location.file) if self.sites else None
         return (language or PYTHON).null
+
+    def attempt(self, step: Callable[Concatenate[Inquiry, P], T], *args: P.args, **kwargs: P.kwargs) -> T | None:
+        """Run one step. A fault of ours in it, or a project on which it takes too long, must not lose the report."""
+        self.stop_if_cancelled()
+        name = step.__name__.replace("_", " ")
+        if time.monotonic() > self._deadline:
+            self.skipped.append(f"The step '{name}' was skipped: ranking had taken over {DEADLINE_SECONDS} seconds.")
+            return None
+        try:
+            return step(self, *args, **kwargs)
+        except (Cancelled, TracewhyError):
+            raise
+        except Exception as error:
+            self.skipped.append(f"The step '{name}' failed on a bug in tracewhy ({error!r:.200}); please report it.")
+            return None
 
     def stop_if_cancelled(self) -> None:
         if self._cancelled():

@@ -71,10 +71,12 @@ def prior(signal: str) -> float:
     return _PRIORS.get(max((key for key in _PRIORS if signal.startswith(key)), key=len, default=""), 0.0)
 
 
+def prior_score(board: Board, definition: Definition, *, without: tuple[str, ...] = ()) -> float:
+    """No fitted weight has a say in this, so what is built on it leaves held-out scores honest."""
+    clues = board.strongest(definition).items()
+    return sum(prior(signal) * clue.strength for signal, clue in clues if not signal.startswith(without))
+
+
 def shortlist(board: Board) -> list[Definition]:
-    """The candidates that deserve the costly signals. No fitted weight has a say, so held-out scores stay honest."""
-
-    def score(definition: Definition) -> float:
-        return sum(prior(signal) * clue.strength for signal, clue in board.strongest(definition).items())
-
-    return sorted(board.clues, key=lambda definition: -score(definition))[:_SHORTLIST]
+    """The candidates that deserve the costly signals."""
+    return sorted(board.clues, key=lambda definition: -prior_score(board, definition))[:_SHORTLIST]

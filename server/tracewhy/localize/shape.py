@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tracewhy.localize.clues import Clue
 from tracewhy.localize.inquiry import Inquiry
+from tracewhy.localize.priors import prior_score
 from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.workspace.languages import is_peripheral, is_test
@@ -30,6 +32,27 @@ def describe_shapes(inquiry: Inquiry) -> None:
             clues += [*_shape(inquiry, definition), *_place(inquiry, definition, tested)]
             if definition.file in named:
                 clues.append(Clue("place.named_file", named[definition.file]))
+
+
+def describe_company(inquiry: Inquiry) -> None:
+    """Evidence often points near the fix and not at it, so a candidate gains from suspect neighbours."""
+    board = inquiry.board
+    odds = {definition: math.exp(prior_score(board, definition, without=("stack",))) for definition in board.clues}
+    total = sum(odds.values())
+    by_file: dict[str, float] = defaultdict(float)
+    by_class: dict[tuple[str, str], float] = defaultdict(float)
+    for definition, share in odds.items():
+        by_file[definition.file] += share
+        by_class[definition.file, definition.owner] += share
+    for definition, share in odds.items():
+        for signal, together in (
+            ("file", by_file[definition.file]),
+            ("class", by_class[definition.file, definition.owner]),
+        ):
+            board.add(definition, Clue(f"place.suspect_{signal}", (max(together - share, 0) / total) ** 0.5))
+    off_stack = sorted((d for d in odds if d not in inquiry.on_stack), key=lambda definition: -odds[definition])
+    for rank, definition in enumerate(off_stack[:20]):
+        board.add(definition, Clue("place.best_off_stack", (1 + rank) ** -0.5))
 
 
 def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
