@@ -13,11 +13,12 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
+from tracewhy import pipeline
 from tracewhy.model import TracewhyError
 from tracewhy.render import context, json_report, markdown, trace_error
 from tracewhy.render.context import formats
 from tracewhy.render.secrets import mask
-from tracewhy.version import __version__, pipeline
+from tracewhy.version import __version__
 from tracewhy.workspace import Project, Workspace, find_root
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)

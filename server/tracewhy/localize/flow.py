@@ -327,7 +327,8 @@ class _Flow:
         writes = key_writes(self._inquiry, key.name, lead.scope.definition.file)
         for write in writes:
             share = 0.8 * len({other.definition for other in writes}) ** -0.5
-            text = f"{name_of(write.definition)} stores {code(write.value.text if write.value else '')} under {code(key.name)}"
+            stored = code(write.value.text) if write.value else "a value"
+            text = f"{name_of(write.definition)} stores {stored} under {code(key.name)}"
             self._trail.hop(lead, "key", Scope(write.definition), write.place.span, text, write.value, share)
 
 

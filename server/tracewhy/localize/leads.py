@@ -1,4 +1,4 @@
-"""A lead is an expression that a failing value may have come from. The trail keeps the open ones and writes the clues."""
+"""A lead is an expression that a failing value may have come from. The trail keeps them and writes the clues."""
 
 from __future__ import annotations
 
@@ -144,7 +144,7 @@ class Trail:
             self._origins[definition] = clue
 
     def close(self) -> None:
-        """The offender came from somewhere, so a faint path counts for much when it is the only one that explains it."""
+        """The offender came from somewhere, so a faint path counts for much when no other explains it."""
         total = sum(clue.strength for clue in self._origins.values()) + 0.1
         for definition, clue in self._origins.items():
             if definition not in self._inquiry.on_stack:

@@ -1,4 +1,4 @@
-"""For something that was not there (an attribute, a key, a name, a parameter), the code that should have provided it."""
+"""For a missing attribute, key, name or parameter, the code that should have provided it."""
 
 from __future__ import annotations
 
@@ -102,7 +102,7 @@ def _missing_key(inquiry: Inquiry) -> None:
     for spelling in sorted({key.lower(), key.upper(), key.capitalize(), key.replace("-", "_"), key + "s"} - {key}):
         for write in key_writes(inquiry, spelling, near)[:3] if not writes else ():
             where = Location(write.definition.file, write.place.line)
-            text = f"{name_of(write.definition)} stores {code(spelling)} at {where}; the failing line asks for {code(key)}."
+            text = f"{name_of(write.definition)} stores {code(spelling)} at {where}, not {code(key)}."
             clue = Clue("missing.near_miss", 1, text, f"spells it {code(spelling)}", where.line, write.place.span)
             inquiry.board.add(write.definition, clue)
     _builders_of_sibling_keys(inquiry)
@@ -123,7 +123,7 @@ def _builders_of_sibling_keys(inquiry: Inquiry) -> None:
         shared = [key for key in siblings if key in stored]
         if wanted not in stored and builder != site.definition:
             line = stored[shared[0]].line
-            text = f"{name_of(builder)} stores {code(shared[0])}, which is read from the same dict, but not {code(wanted)}."
+            text = f"{name_of(builder)} stores {code(shared[0])}, read from the same dict, but not {code(wanted)}."
             strength = len(shared) / len(siblings) * len(builders) ** -0.3
             inquiry.board.add(builder, Clue("missing.sibling_keys", strength, text, "builds the dict", line))
 
@@ -153,7 +153,8 @@ def _wrong_signature(inquiry: Inquiry) -> None:
         ]
     for definition in found:
         written = ", ".join(p.stars + p.name for p in inquiry.workspace.body(definition).parameters)
-        text = f"The call does not fit {code(f'{definition.qualified_name}({written})')} at {definition.file}:{definition.line}."
+        signature = code(f"{definition.qualified_name}({written})")
+        text = f"The call does not fit {signature} at {definition.file}:{definition.line}."
         clue = Clue(
             "missing.signature", len(found) ** -0.5, text, "its signature does not fit the call", definition.line
         )

@@ -32,7 +32,7 @@ def find_neighbours(inquiry: Inquiry) -> None:
 
 
 def _echoes(inquiry: Inquiry, frame: Frame, strength: float) -> None:
-    """The frame has no sure place, but its code may stand elsewhere: moved, renamed, or installed under another path."""
+    """The frame has no sure place, but its code may stand elsewhere: moved, renamed, or installed differently."""
     printed, search = frame.printed, inquiry.search
     name = (printed.function or "").rpartition(".")[2]
     basename = re.split(r"[/\\]", printed.file or "")[-1]

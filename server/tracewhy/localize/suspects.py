@@ -75,7 +75,8 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
         leading = sum(failure.suspects[0].definition == definition for failure in ranked)
         evidence = best.evidence
         if leading > 1:
-            text = f"It is the first suspect of {leading} of the {len(ranked)} {'failing tests' if are_tests else 'failures'}."
+            what = "failing tests" if are_tests else "failures"
+            text = f"It is the first suspect of {leading} of the {len(ranked)} {what}."
             evidence = (*evidence, Evidence("shared_cause", text, 0.0))
         merged.append(replace(best, confidence=round(confidence, 4), evidence=evidence))
     return tuple(sorted(merged, key=lambda suspect: -suspect.confidence)[: 2 * MAX_SUSPECTS])

@@ -120,14 +120,16 @@ _WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (r"(?P<expression>[\w$.]+) is not a (?:function|constructor)", Fault.WRONG_TYPE, Use.CALL),
     (r"(?P<expression>[\w$.]+) is not iterable", Fault.WRONG_TYPE, Use.ITERATE),
     # The JVM and Go
-    (r'(?:invoke "[\w.$]*?(?P<name>\w+)\(.{0,200})?because "(?P<expression>[\w.]+)" is null', Fault.NULL, Use.ATTRIBUTE),
+    (r'(?:invoke "[\w.$]*?(?P<name>\w+)\(.{0,200})?because "(?P<expression>[\w.]+)" is null',
+     Fault.NULL, Use.ATTRIBUTE),
     (r'(?:invoke "[\w.$]*?(?P<name>\w+)\(.{0,200})?value of "[\w.$]*?(?P<function>\w+)\(', Fault.NULL, Use.ATTRIBUTE),
     (r"NullPointer|NullReference|nil pointer dereference", Fault.NULL, Use.ATTRIBUTE),
     (r"assignment to entry in nil map", Fault.NULL, Use.SUBSCRIPT),
     (rf"{_T} cannot be cast to (?:class )?{_U}", Fault.WRONG_TYPE, Use.UNKNOWN),
     (rf"interface conversion: .{{0,80}}? is \*?{_T}, not \*?{_U}", Fault.WRONG_TYPE, Use.UNKNOWN),
     # A built-in function that names the type it was given
-    (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}",
+     Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: .{{0,200}}, {_T} found", Fault.WRONG_TYPE, Use.ARGUMENT),
     (r"^TypeError: .{0,200}\b(?P<type>NoneType|None)\b", Fault.NULL, Use.ARGUMENT),
     (r"^TypeError", Fault.WRONG_TYPE, Use.UNKNOWN),

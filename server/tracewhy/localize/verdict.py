@@ -17,15 +17,24 @@ _STANDS_OUT_FROM = 0.12
 _RELATED_FROM = 0.5  # the share of a text's words that the project must use
 
 _SURROUNDINGS = (
-    (r"ConnectionRefused|ECONNREFUSED|[Cc]onnection refused", "a connection was refused, so the service is down or at another address"),
-    (r"gaierror|ENOTFOUND|EAI_AGAIN|UnknownHost|Name or service not known|no such host|name resolution", "a host name could not be resolved"),
-    (r"ETIMEDOUT|Connect(?:ion)?Timeout|[Cc]onnect(?:ion)? timed out|Network is unreachable|No route to host", "the network did not answer"),
+    (
+        r"ConnectionRefused|ECONNREFUSED|[Cc]onnection refused",
+        "a connection was refused, so the service is down or at another address",
+    ),
+    (
+        r"gaierror|ENOTFOUND|EAI_AGAIN|UnknownHost|Name or service not known|no such host|name resolution",
+        "a host name could not be resolved",
+    ),
+    (
+        r"ETIMEDOUT|Connect(?:ion)?Timeout|[Cc]onnect(?:ion)? timed out|Network is unreachable|No route to host",
+        "the network did not answer",
+    ),
     (r"EADDRINUSE|[Aa]ddress already in use", "the port is already in use"),
     (r"ENOSPC|[Nn]o space left on device|Disk quota exceeded", "the disk is full"),
     (r"\[Errno 13\]|EACCES|Read-only file system", "the system denied access"),
     (r"CERTIFICATE_VERIFY_FAILED|CERT_HAS_EXPIRED", "a TLS certificate could not be verified"),
     (r"^KeyboardInterrupt", "the program was interrupted"),
-)  # fmt: skip
+)
 
 
 def is_unrelated(inquiry: Inquiry) -> bool:

@@ -15,6 +15,8 @@ MUTATORS = frozenset(
 )
 _RARE_NAME = 12  # files that mention it
 _ADDS_ONE = frozenset({"append", "add", "insert", "setdefault", "push", "put"})
+# After a name: an assignment to it or to an item of it, a call that changes it, or the next target of a tuple.
+_IS_WRITTEN = rf"(?:(?:\[[^\n]{{1,80}}\]|:[^=\n]{{1,80}})? *[-+|]?=(?!=)|\.(?:{'|'.join(sorted(MUTATORS))})\(|, )"
 
 Selector = str | int | None  # a key, a position, or any item
 
@@ -40,7 +42,7 @@ def attribute_writes(inquiry: Inquiry, name: str, owners: list[Definition], near
         near,
         *search.nearest(elsewhere if len(elsewhere) < 25 else (), near),
     ]
-    pattern = rf"{re.escape(name)}(?:(?:\[[^\n]{{1,80}}\]|:[^=\n]{{1,80}})? *[-+|]?=(?!=)|\.(?:{'|'.join(sorted(MUTATORS))})\(|, )"
+    pattern = re.escape(name) + _IS_WRITTEN
     writes = []
     for definition, line in dict.fromkeys(search.occurrences(pattern, dict.fromkeys(files))):
         if not _may_write(inquiry, definition, line, name):

@@ -32,12 +32,9 @@ _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/history")
 
 
 class FileList:
-    def __init__(
-        self, paths: Iterable[str], left_out: Iterable[str] = (), untracked: Iterable[str] = (), *, whole: bool = True
-    ) -> None:
+    def __init__(self, paths: Iterable[str], untracked: Iterable[str] = (), *, whole: bool = True) -> None:
         self._sorted = sorted(paths)
         self._paths = frozenset(self._sorted)
-        self._left_out = frozenset(left_out)
         self.untracked = self._paths.intersection(untracked)  # new to git; empty where there is no git
         self.whole = whole  # false when the walk stopped at MAX_WALKED_FILES
 
@@ -52,10 +49,6 @@ class FileList:
 
     def named(self, basename: str) -> list[str]:
         return self._by_name.get(basename, [])
-
-    def excluded(self, path: str) -> bool:
-        """The file is there and not ignored, but was left out as build output or by the settings."""
-        return path in self._left_out
 
     @cached_property
     def product_sources(self) -> list[str]:
@@ -130,7 +123,7 @@ def select_files(
     if excludes:
         left_out.update(_ignore_rules(excludes).match_files(listed))
     ours = filterfalse(left_out.__contains__, dict.fromkeys(listed))
-    return FileList(ours, left_out, untracked if in_git else (), whole=whole)
+    return FileList(ours, untracked if in_git else (), whole=whole)
 
 
 def _ignore_rules(patterns: Iterable[str]) -> GitIgnoreSpec:

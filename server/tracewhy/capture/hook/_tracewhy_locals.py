@@ -7,6 +7,12 @@ import os
 import sys
 from itertools import islice
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import FrameType, TracebackType
+    from typing import Any
+
 _RECORDS = 300
 _RECORDS_OF_ONE_STACK = 3
 _FILE_BYTES = 16 << 20
@@ -26,10 +32,11 @@ _PLAIN_MODULES = ("datetime", "decimal", "fractions", "pathlib", "pathlib._local
 _CODE = (type, type(os), type(lambda: None), type(len))
 _LIBRARY = os.path.dirname(os.__file__)
 
-_seen = {}
+_seen = {}  # type: dict[object, int]
 
 
 def record(path, error, traceback, test):
+    # type: (str, Any, TracebackType | None, str | None) -> None
     pending = [(error, traceback)]
     for error, traceback in islice(pending, _LINKED_ERRORS):
         _record_one(path, error, traceback, test)
@@ -40,6 +47,7 @@ def record(path, error, traceback, test):
 
 
 def _record_one(path, error, traceback, test):
+    # type: (str, Any, TracebackType | None, str | None) -> None
     calls = []
     while traceback is not None:
         calls.append((traceback.tb_frame, traceback.tb_lineno))
@@ -62,6 +70,7 @@ def _record_one(path, error, traceback, test):
 
 
 def _message(error):
+    # type: (BaseException) -> str
     try:
         return str(error)[:200].split("\n")[0]
     except Exception:
@@ -69,11 +78,13 @@ def _message(error):
 
 
 def _in_library(frame):
+    # type: (FrameType) -> bool
     file = frame.f_code.co_filename
     return file.startswith((_LIBRARY, "<frozen")) or "site-packages" in file or "dist-packages" in file
 
 
 def _variables(frame):
+    # type: (FrameType) -> Iterator[tuple[str, str]]
     """The frame's locals, then the globals and the attributes that its code names."""
     names = frame.f_code.co_names
     local = {} if frame.f_locals is frame.f_globals else frame.f_locals
@@ -88,14 +99,16 @@ def _variables(frame):
 
 
 def _is_variable(name):
+    # type: (object) -> bool
     return isinstance(name, str) and not name.startswith(("__", "@", "."))
 
 
 def _attributes(value):
+    # type: (object) -> dict[str, object]
     kind = type(value)
     if issubclass(kind, _CODE):
         return {}
-    attributes = {}
+    attributes = {}  # type: dict[str, object]
     for owner in getattr(kind, "__mro__", ()):
         for name, member in list(vars(owner).items()):
             is_storage = type(member).__name__ == ("getset_descriptor" if name == "__dict__" else "member_descriptor")
@@ -109,6 +122,7 @@ def _attributes(value):
 
 
 def describe(value, depth=0):
+    # type: (Any, int) -> str
     kind = type(value)
     if kind in _PLAIN or (kind.__module__ in _PLAIN_MODULES and kind.__module__ in sys.modules):
         return repr(value)[: _CHARACTERS[0]]
@@ -126,6 +140,7 @@ def describe(value, depth=0):
 
 
 def _describe_text(text, limit):
+    # type: (Any, int) -> str
     if len(text) <= limit:
         return repr(text)
     shown = repr(text[:limit])
@@ -136,6 +151,7 @@ def _describe_text(text, limit):
 
 
 def _describe_dict(mapping, depth):
+    # type: (dict[Any, Any], int) -> str
     size = dict.__len__(mapping)
     if depth >= len(_KEYS):
         return "{...}" if size else "{}"
@@ -148,6 +164,7 @@ def _describe_dict(mapping, depth):
 
 
 def _describe_items(items, base, depth):
+    # type: (Any, Any, int) -> str
     size = base.__len__(items)
     if not size:
         return repr(base())

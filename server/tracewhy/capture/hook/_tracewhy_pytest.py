@@ -7,19 +7,27 @@ import os
 import sys
 import threading
 
-_FOLDER = os.environ.get("TRACEWHY_COVERAGE_FOLDER")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, FrameType
+    from typing import Any
+
+_FOLDER = os.environ.get("TRACEWHY_COVERAGE_FOLDER", "")
 _ROOT = os.path.join(os.path.realpath(os.environ.get("TRACEWHY_COVERAGE_ROOT", ".")), "")
 _MONITORING_TOOL = 4  # not one of the ids that debuggers, coverage.py and profilers use
 
-_recording = []
+_recording = []  # type: list[_Recorder]
 
 
 def pytest_exception_interact(node, call):
+    # type: (Any, Any) -> None
     if call.excinfo is not None:
         sys.modules["_tracewhy_hook"].record(call.excinfo.value, call.excinfo.tb, node.nodeid)
 
 
 def pytest_addoption(pluginmanager):
+    # type: (Any) -> None
     # The earliest hook, so that what conftest.py imports is measured. A pytest that a test starts is left alone.
     if _FOLDER and not _recording and "PYTEST_CURRENT_TEST" not in os.environ:
         _recording.append(_Recorder())
@@ -30,12 +38,14 @@ class _Recorder:
     """Appends `(test, outcome, {file: lines})` to a file as each test ends; the test "" is everything in between."""
 
     def __init__(self):
-        self._lines = {}  # by the file name that code objects carry; None outside the project
-        self._tracers = {}
-        self._paths = {}
-        self._outcome = None
+        # type: () -> None
+        # By the file name that code objects carry; None outside the project.
+        self._lines = {}  # type: dict[str, set[int] | None]
+        self._tracers = {}  # type: dict[str, object]
+        self._paths = {}  # type: dict[str, str]
+        self._outcome = None  # type: str | None
         self._log = open(os.path.join(_FOLDER, "%d.lines" % os.getpid()), "ab", 0)
-        self._monitoring = getattr(sys, "monitoring", None)
+        self._monitoring = getattr(sys, "monitoring", None)  # type: Any
         if self._monitoring:
             self._monitoring.use_tool_id(_MONITORING_TOOL, "tracewhy")
             self._monitoring.register_callback(_MONITORING_TOOL, self._monitoring.events.LINE, self._on_line)
@@ -45,6 +55,7 @@ class _Recorder:
             self._resume()
 
     def _resume(self):
+        # type: () -> bool
         """Before 3.12 there is one trace function. Python drops it on a RecursionError; another tool's is left be."""
         if not self._monitoring and sys.gettrace() is None:
             threading.settrace(self._trace)
@@ -52,6 +63,7 @@ class _Recorder:
         return bool(self._monitoring) or sys.gettrace() is self._trace
 
     def _lines_of(self, file):
+        # type: (str) -> set[int] | None
         if file not in self._lines:
             path = os.path.realpath(file)
             measured = path.startswith(_ROOT) and "site-packages" not in path[len(_ROOT) :] and path.endswith(".py")
@@ -60,15 +72,18 @@ class _Recorder:
         return self._lines[file]
 
     def _on_line(self, code, line):
+        # type: (CodeType, int) -> object
         lines = self._lines_of(code.co_filename)
         if lines is not None:
             lines.add(line)
         return self._monitoring.DISABLE  # until the next test restarts the events
 
     def _call_tracer(self):
+        # type: () -> Callable[..., Any]
         tracers = self._tracers
 
         def on_call(frame, event, arg):
+            # type: (FrameType, str, object) -> object
             try:
                 return tracers[frame.f_code.co_filename]
             except KeyError:
@@ -79,7 +94,8 @@ class _Recorder:
         return on_call
 
     def _flush(self, test, outcome):
-        ran = {}
+        # type: (str, str) -> None
+        ran = {}  # type: dict[str, int]
         for file, lines in list(self._lines.items()):
             if lines:
                 bits = sum(1 << line for line in list(lines) if line)
@@ -92,22 +108,26 @@ class _Recorder:
             self._monitoring.restart_events()
 
     def pytest_runtest_protocol(self):
+        # type: () -> None
         # Unlike the logging hooks, this one does not run in the controller of pytest-xdist.
         self._flush("", "")
         self._outcome = "passed" if self._resume() else "unmeasured"
 
-    pytest_runtest_protocol.pytest_impl = {"tryfirst": True}
+    pytest_runtest_protocol.pytest_impl = {"tryfirst": True}  # type: ignore[attr-defined]
 
     def pytest_runtest_logreport(self, report):
+        # type: (Any) -> None
         if self._outcome not in (None, "unmeasured", "failed") and (report.failed or report.skipped):
             self._outcome = report.outcome
 
     def pytest_runtest_logfinish(self, nodeid):
+        # type: (str) -> None
         if self._outcome:
             self._flush(nodeid, self._outcome)
         self._outcome = None
 
     def pytest_unconfigure(self):
+        # type: () -> None
         self._flush("", "")
         self._log.close()
         if self._monitoring:
@@ -118,7 +138,9 @@ class _Recorder:
 
 
 def _line_tracer(add):
+    # type: (Callable[[int], None]) -> Callable[..., Any]
     def on_line(frame, event, arg):
+        # type: (FrameType, str, object) -> object
         if event == "line":
             add(frame.f_lineno)
         return on_line

@@ -3,8 +3,15 @@
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
+
 
 def redirect(checkout, worktree):
+    # type: (str, str) -> None
     redirector = _Redirector(os.path.join(checkout, ""), worktree)
     sys.path[:] = [redirector.moved(entry) or entry for entry in sys.path]
     if sys.version_info >= (3, 5):
@@ -15,6 +22,7 @@ class _Redirector(object):
     """Some editable installs add no path but a finder of their own, so each answer of the finders is checked."""
 
     def __init__(self, checkout, worktree):
+        # type: (str, str) -> None
         self._checkout = checkout
         self._worktree = worktree
         # An environment inside the checkout holds dependencies, which stay where they are.
@@ -22,6 +30,7 @@ class _Redirector(object):
         self._kept = tuple(prefix for prefix in prefixes + [worktree] if not checkout.startswith(prefix))
 
     def moved(self, path):
+        # type: (str) -> str | None
         real = os.path.join(os.path.realpath(path), "")
         inside = real[len(self._checkout) :]
         if not real.startswith(self._checkout) or real.startswith(self._kept) or "site-packages" in inside:
@@ -29,12 +38,13 @@ class _Redirector(object):
         return os.path.normpath(os.path.join(self._worktree, inside))
 
     def find_spec(self, name, path=None, target=None):
+        # type: (str, Any, ModuleType | None) -> ModuleSpec | None
         finders = sys.meta_path[sys.meta_path.index(self) + 1 :]
         specs = (finder.find_spec(name, path, target) for finder in finders if hasattr(finder, "find_spec"))
         spec = next((spec for spec in specs if spec is not None), None)
         if spec is None:
             return None
-        if not spec.has_location:
+        if not spec.has_location or spec.origin is None:
             folders = list(spec.submodule_search_locations or ())
             if any(self.moved(folder) for folder in folders):
                 spec.submodule_search_locations = [self.moved(folder) or folder for folder in folders]
