@@ -71,6 +71,9 @@ export class Workbench {
     const trust = trusted ? ["--disable-workspace-trust"] : [];
     const server = spawn("code-server", [...folders, ...flags, ...trust], { env, detached: true });
     process.once("exit", () => stopGroup(server));
+    for (const ending of ["SIGINT", "SIGTERM"] as const) {
+      process.prependOnceListener(ending, () => stopGroup(server));
+    }
     try {
       const address = await listeningAddress(server);
       const browser = await chromium.launch({ executablePath: which("chromium"), args: OFFLINE });
