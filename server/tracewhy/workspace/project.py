@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
@@ -18,9 +17,6 @@ from tracewhy.workspace.semantics import Semantics
 from tracewhy.workspace.settings import Settings, load_settings
 from tracewhy.workspace.snapshot import RECENT_BYTES, Workspace
 from tracewhy.workspace.store import Store, cache_file
-
-# Not every editor reports new files, so a listing is not trusted for longer than this.
-_LISTING_SECONDS = 10
 
 
 class Project:
@@ -41,23 +37,26 @@ class Project:
         self._recent: Recent[File] = Recent(RECENT_BYTES)
         self._progress = progress
         self._lock = threading.Lock()
-        self._listing: tuple[float, Settings, FileList] | None = None
+        self._is_stale = False
+        self._listing: tuple[Settings, FileList] | None = None
 
     def snapshot(self, buffers: Mapping[str, str] | None = None) -> Workspace:
         """The project as it is now, with unsaved text in place of what is on disk."""
         git = Git(self.root)
         with self._lock:
             listing = self._listing
-            if listing is None or time.monotonic() - listing[0] > _LISTING_SECONDS:
+            if listing is None or self._is_stale:
+                self._is_stale = False  # first, so that news that arrives meanwhile is not lost
+                self._listing = None
                 settings = load_settings(self._disk)
                 files = list_files(self._disk, git, settings.excludes)
-                listing = self._listing = (time.monotonic(), settings, files)
+                listing = self._listing = (settings, files)
         return Workspace(
             self._disk,
-            listing[2],
+            listing[1],
             git,
             self._store,
-            settings=listing[1],
+            settings=listing[0],
             buffers=buffers or {},
             semantics=self._semantics,
             recent=self._recent,
@@ -65,7 +64,8 @@ class Project:
         )
 
     def invalidate(self) -> None:
-        self._listing = None
+        """Files may have come or gone: list them again for the next snapshot."""
+        self._is_stale = True
 
     def warm(self) -> None:
         self.snapshot().index.refresh()
