@@ -14,10 +14,10 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from tracewhy import pipeline
+from tracewhy.masking import mask
 from tracewhy.model import TracewhyError
 from tracewhy.render import context, json_report, markdown, trace_error
 from tracewhy.render.context import formats
-from tracewhy.render.secrets import mask
 from tracewhy.version import __version__
 from tracewhy.workspace import Project, Workspace, find_root
 

@@ -150,3 +150,13 @@ def test_indexing_shows_progress_on_a_terminal_and_wipes_it(shop):
     progress, _, report = session.text.rpartition("\r\x1b[K")
     assert "Indexing: " in progress
     assert "billing.py:2" in report.splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [(["crash.log"], "`tracewhy explain crash.log`"), (["explain", "crash.log", "--since", "v1"], "no git history")],
+)
+def test_a_first_try_that_goes_wrong_is_told_why(shop, args, cause):
+    done = tracewhy(*args, cwd=shop)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr

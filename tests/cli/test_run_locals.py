@@ -125,3 +125,18 @@ def test_the_program_sees_its_own_sitecustomize_path_and_modules(project):
     alone = printed(PYTHON, "app.py")
     assert alone.startswith("theirs ran")
     assert printed(PYTHON, "-E", "-m", "tracewhy", "run", "--", PYTHON, "app.py") == alone
+
+
+def test_the_keys_of_an_inner_dict_are_evidence(project):
+    root = project(
+        """
+        --- app.py
+        def connect(config):
+            return config["db"]["password"], config["db"]["server"]
+        connect({"db": {"host": "h", "password": "letmein"}})
+        """
+    )
+    report = json_report("run", "--", PYTHON, "app.py", cwd=root)
+    said = " ".join(evidence["text"] for suspect in report["suspects"] for evidence in suspect["evidence"])
+    assert '`config["db"]` has the keys `host`, `password`' in said
+    assert "letmein" not in str(values(report))

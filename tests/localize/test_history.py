@@ -90,3 +90,11 @@ def test_since_favours_what_changed_after_that_commit(repository, git):
 def test_since_names_a_revision_that_does_not_exist(repository):
     with pytest.raises(tracewhy.TracewhyError, match="'--all' is not a commit"):
         suspects(repository, since="--all")
+
+
+def test_a_change_is_dated_so_that_it_reads_true_from_any_checkout(repository, git):
+    edit(repository, "height")
+    git(repository, "commit", "-qam", "Turn the sum round")
+    day = git(repository, "log", "-1", "--format=%cs")
+    said = " ".join(evidence.text for evidence in suspects(repository)["height"].evidence)
+    assert f"sizes.py:4 was last changed on {day}" in said

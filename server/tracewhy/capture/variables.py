@@ -5,13 +5,17 @@ from __future__ import annotations
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tracewhy.masking import MASK, mask_value
 from tracewhy.model import Error, Failure, Frame, Report
-from tracewhy.render.secrets import MASK, mask_value
 
 _SHORTEST_SECRET = 6  # with its quotes; anything shorter would match by chance
+
+_SUBSCRIPTS = re.compile(r"""(?<![\w.])([\w.]++)((?:\[(?:"[^"\\]*"|'[^'\\]*'|\d+)\])++)""")
+_SUBSCRIPT = re.compile(r"""\[("[^"]*"|'[^']*'|\d+)\]""")
 
 _Place = tuple[str, int | None]
 
@@ -98,5 +102,20 @@ def _frames_with_values(frames: tuple[Frame, ...], places: list[_Place], record:
             continue
         position = record.places.index(place, position)
         values = dict(frame.printed.values) | dict(masked(*pair) for pair in record.values[position])
+        values |= _items_read(frame.printed.source or "", values)
         position += 1 + frame.printed.repeats
         yield replace(frame, printed=replace(frame.printed, values=tuple(values.items())))
+
+
+def _items_read(line: str, values: dict[str, str]) -> dict[str, str]:
+    """What `config["db"]` on the failing line held, read from the recorded `config`."""
+    items = {}
+    for written, subscripts in _SUBSCRIPTS.findall(line):
+        with suppress(ValueError, SyntaxError, LookupError, TypeError):
+            held = ast.literal_eval(values[written])
+            if "..." in values[written]:  # it was cut short, so positions and lengths are not to be trusted
+                continue
+            for key in _SUBSCRIPT.findall(subscripts):
+                held, written = held[ast.literal_eval(key)], f"{written}[{key}]"
+                items[written] = mask_value(written, repr(held))
+    return items

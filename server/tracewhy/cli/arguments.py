@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Sequence
 
 from tracewhy.version import __version__
@@ -36,6 +37,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     ):
         description = f"{purpose[0].upper()}{purpose[1:]}."
         add_flags(verbs.add_parser(name, help=purpose, description=description, allow_abbrev=False))
+    if argv and argv[0] not in verbs.choices and (argv[0] == "-" or os.path.isfile(argv[0])):
+        parser.error(f"name a command first, as in `tracewhy explain {argv[0]}`")
     args = parser.parse_args(_verb_first(list(argv)))
     if args.verb is None:
         parser.exit(2, parser.format_help())

@@ -116,5 +116,8 @@ def _is_fresh(change: Change) -> bool:
 def _sentence(definition: Definition, line: int, change: Change) -> str:
     if not _is_fresh(change):
         return ""
-    when = "in the last commit" if change.commits_ago == 0 else f"{change.commits_ago + 1} commits ago"
-    return f"{definition.file}:{line} was changed {when}, by {change.commit.id[:8]} {code(change.commit.subject)}."
+    # Under `bisect` the checkout is the culprit, so a count of commits back would not be the reader's.
+    commit = change.commit
+    return (
+        f"{definition.file}:{line} was last changed on {commit.date[:10]}, by {commit.id[:8]} {code(commit.subject)}."
+    )

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tracewhy.masking import mask
 from tracewhy.model import Definition, Fix, Span, Step
 
 _QUOTE_LENGTH = 60
+_MASKED_LENGTH = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Board:
 def code(text: str) -> str:
     """Code as it stands in a sentence: short, on one line, between backticks."""
     flat = " ".join(text.replace("`", "'").split())
+    if len(flat) > _QUOTE_LENGTH:
+        flat = mask(flat[:_MASKED_LENGTH])  # once it is cut, a secret may lose the shape that gives it away
     return f"`{flat if len(flat) <= _QUOTE_LENGTH else flat[: _QUOTE_LENGTH - 1] + '…'}`"
 
 

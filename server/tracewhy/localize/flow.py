@@ -60,6 +60,8 @@ class _Flow:
             for subject in subjects:
                 state = self._state(subject.value, subject.is_certain)
                 begin(site, subject.value, state, 1.0 if subject.is_certain else 0.75, ())
+                if subject.is_certain and trace.symptom.fault is Fault.NULL and subject.operation is not subject.value:
+                    self._trail.never_finished(Step(site.location, _used(subject.operation)))
         elif trace.symptom.type and trace.sites and trace.sites[0].callee and (call := trace.sites[0].call):
             # A library choked on a value of a known type, and most likely it was handed that value.
             for argument in call.arguments:
@@ -68,7 +70,7 @@ class _Flow:
                     begin(trace.sites[0], value, self._state(value, False), 0.5, ())
         for depth, site in enumerate(trace.sites[:4]):
             for value in (value for statement in site.statements for value in inputs(statement)):
-                begin(site, value, f"{code(value.text)} is used", (0.4 if trace.subjects else 0.8) * 0.6**depth, None)
+                begin(site, value, _used(value), (0.4 if trace.subjects else 0.8) * 0.6**depth, None)
 
     def _state(self, value: Expression, is_certain: bool) -> str:
         symptom, written = self._trace.symptom, code(value.text)
@@ -82,7 +84,7 @@ class _Flow:
             return f"{written} {'lacks' if is_certain else 'may lack'} the attribute {code(symptom.name)}"
         if symptom.type and not symptom.other_type:
             return f"{written} {verb} a {code(symptom.type)}"
-        return f"{written} is used"
+        return _used(value)
 
     def _follow(self, lead: Lead) -> None:
         value, branch = lead.value, self._trail.branch
@@ -330,6 +332,10 @@ class _Flow:
             stored = code(write.value.text) if write.value else "a value"
             text = f"{name_of(write.definition)} stores {stored} under {code(key.name)}"
             self._trail.hop(lead, "key", Scope(write.definition), write.place.span, text, write.value, share)
+
+
+def _used(value: Expression) -> str:
+    return f"{code(value.text)} is used"
 
 
 def _through_builtin(name: str, within: Within) -> Within:

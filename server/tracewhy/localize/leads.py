@@ -81,6 +81,11 @@ class Trail:
         self._queue: list[tuple[float, int, Lead]] = []
         self._order = itertools.count()
         self._origins: dict[Definition, Clue] = {}
+        self._unfinished: set[Step] = set()
+
+    def never_finished(self, start: Step) -> None:
+        """The expression at this first step gave no value, so nothing may be said to have reached it."""
+        self._unfinished.add(start)
 
     def leads(self, budget: int) -> Iterator[Lead]:
         """Strongest first, those that are opened meanwhile included."""
@@ -110,7 +115,7 @@ class Trail:
         path = (*lead.path, Step(Location(definition.file, place.line), text))
         onward = Lead(value or lead.value, scope, lead.strength * share, path, lead.within)
         if onward.strength >= _WEAKEST:
-            sentence, summary = _hop_sentence(onward, role)
+            sentence, summary = ("", "") if path[0] in self._unfinished else _hop_sentence(onward, role)
             signal = f"flow.{role}" + "_on_stack" * (definition in self._inquiry.on_stack)
             clue = Clue(signal, onward.strength, sentence, summary, place.line, place, path)
             board.add(definition, clue)

@@ -38,8 +38,11 @@ def _echoes(inquiry: Inquiry, frame: Frame, strength: float) -> None:
     basename = re.split(r"[/\\]", printed.file or "")[-1]
     known = [*([frame.definition] if frame.definition and frame.location is None else []), *frame.candidates]
     for definition in known:
-        text = f"The trace has a frame in {code(name)}, which may be this one."
-        inquiry.board.add(definition, Clue("stack.unplaced", strength / len(known) ** 0.5, text, "may be on the stack"))
+        text, summary = f"The trace has a frame in {code(name)}, which may be this one.", "may be on the stack"
+        if frame.generated and definition == frame.definition:
+            text = f"The trace has a frame in {code(name)} of the built {basename}; no source map confirms the line."
+            summary = "its built copy is on the stack"
+        inquiry.board.add(definition, Clue("stack.unplaced", strength / len(known) ** 0.5, text, summary))
     echo = (printed.source or "").strip()
     if len(echo) < _SHORTEST_ECHO:
         return
@@ -101,5 +104,6 @@ def _users(inquiry: Inquiry, site: Site, signal: str) -> None:
     found = inquiry.search.occurrences(pattern, inquiry.search.nearest(files, site.location.file))
     users = {d: line for d, line in found if d.is_callable and d not in inquiry.on_stack and d.name != name}
     for user, line in users.items():
-        text = f"{name_of(user)} refers to {name_of(site.definition)}, which is on the stack, at {user.file}:{line}."
-        inquiry.board.add(user, Clue(signal, len(users) ** -0.5, text, f"uses {code(name)}", line))
+        # The match is by text, so it may be in a string or a comment, or be a namesake.
+        text = f"{name_of(user)} mentions {code(name)}, the name of a function on the stack, at {user.file}:{line}."
+        inquiry.board.add(user, Clue(signal, len(users) ** -0.5, text, f"mentions {code(name)}", line))

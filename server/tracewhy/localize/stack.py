@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 
 from tracewhy.localize.clues import Clue, code, name_of
@@ -13,6 +14,11 @@ from tracewhy.localize.symptom import short_type
 from tracewhy.model import DefinitionKind, Origin, Span
 from tracewhy.workspace.languages import is_test
 from tracewhy.workspace.syntax.code import Action, Form
+
+# What a runtime runs in order to raise an error. The failing line did not ask for it.
+_RAISES_FOR_THE_LINE = re.compile(
+    r"(?:core|std)::(?:panicking|rt|\w+::(?:unwrap|expect)_failed)|(?:runtime\.)?(?:go|sig)?[pP]anic(?:[A-Z]\w*|mem)?$"
+)
 
 
 def read_stack(inquiry: Inquiry) -> None:
@@ -115,10 +121,16 @@ def _is_bystander(site: Site) -> bool:
     return site.only_raises or _passes_through(site) or len(site.body.statements) <= 2
 
 
+def _is_raised_by_runtime(site: Site) -> bool:
+    callee = site.callee
+    return bool(callee and not callee.location and _RAISES_FOR_THE_LINE.match(callee.printed.function or ""))
+
+
 def _failing_span(trace: Trace, site: Site) -> Span | None:
     if trace.subjects and trace.subjects[0] is site and trace.subjects[1][0].is_certain:
         return trace.subjects[1][0].operation.span
-    expression = marked_expression(site.statements, site.frame.printed) or (site.call if site.callee else None)
+    call = site.call if site.callee and not _is_raised_by_runtime(site) else None
+    expression = marked_expression(site.statements, site.frame.printed) or call
     return expression.span if expression else None
 
 
@@ -129,7 +141,7 @@ def _describe(trace: Trace, site: Site) -> tuple[str, str]:
             f"The {error} passed through {name_of(site.definition)}, on a line that has since changed.",
             "on the stack",
         )
-    if site.callee is None:
+    if site.callee is None or _is_raised_by_runtime(site):
         subjects = trace.subjects[1] if trace.subjects and trace.subjects[0] is site else []
         by = f" by {code(subjects[0].operation.text)}" if subjects and subjects[0].is_certain else ""
         return f"The {error} was raised{by} at {site.location}.", f"the error was raised{by or ' here'}"
@@ -138,6 +150,7 @@ def _describe(trace: Trace, site: Site) -> tuple[str, str]:
     if site is trace.sites[0]:
         is_library = site.callee.origin is Origin.DEPENDENCY
         whose = "a dependency's code" if is_library else "code that was not found in the project"
-        text = f"{site.location} is the last project line before the {error}: it calls {callee}, {whose}."
-        return text, f"calls {callee}, where it failed"
+        verb = "calls" if site.call else "leads into"
+        text = f"{site.location} is the last project line before the {error}: it {verb} {callee}, {whose}."
+        return text, f"{verb} {callee}, where it failed"
     return f"{site.location} calls {callee} on the way to the {error}.", f"calls {callee} on the way to the error"

@@ -6,6 +6,7 @@ import re
 
 from tracewhy.localize.inquiry import InputKind, Inquiry
 from tracewhy.localize.symptom import short_type
+from tracewhy.masking import MASK, mask
 from tracewhy.workspace.languages import is_test
 from tracewhy.workspace.words import terms_of
 
@@ -59,4 +60,5 @@ def text_fields(inquiry: Inquiry) -> dict[str, str]:
         fields["title"], fields["prose"] = inquiry.prose.strip().partition("\n")[0][:300], prose
     else:
         fields["frames"] += "\n" + prose[-1500:]
-    return {name: text[:_FIELD_LENGTH] for name, text in fields.items() if text.strip()}
+    # Evidence quotes single words, and a password on its own can no longer be recognised.
+    return {name: mask(text[:_FIELD_LENGTH]).replace(MASK, " ") for name, text in fields.items() if text.strip()}

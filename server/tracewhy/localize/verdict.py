@@ -14,6 +14,7 @@ from tracewhy.model import Suspect, Verdict
 from tracewhy.workspace.modules import python_module_file
 
 _STANDS_OUT_FROM = 0.12
+_STANDS_OUT_UNPLACED_FROM = 0.5  # when nothing but its words ties a trace to the project
 _RELATED_FROM = 0.5  # the share of a text's words that the project must use
 
 _SURROUNDINGS = (
@@ -56,7 +57,7 @@ def conclude(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Verdict, st
             "Cannot tell: the text holds no stack trace, and nothing in it matches this project.",
         )
     top = suspects[0] if suspects else None
-    if top is None or top.confidence < _STANDS_OUT_FROM:
+    if top is None or top.confidence < (_STANDS_OUT_UNPLACED_FROM if _is_foreign(inquiry) else _STANDS_OUT_FROM):
         why = (
             "no frame of the trace lies in this project"
             if inquiry.failure and not inquiry.on_stack
@@ -64,6 +65,13 @@ def conclude(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Verdict, st
         )
         return Verdict.CANNOT_TELL, f"Cannot tell: {why}."
     return Verdict.SUSPECTS, f"Look at {name_of(top.definition)}, {top.location}: {top.summary}."
+
+
+def _is_foreign(inquiry: Inquiry) -> bool:
+    """A bare trace with frames, none of which could be the project's: most often the root is wrong."""
+    frames = [frame for trace in inquiry.traces for frame in trace.error.frames]
+    is_tied = inquiry.on_stack or any(frame.definition or frame.candidates for frame in frames)
+    return bool(frames) and not is_tied and not inquiry.has_prose
 
 
 def _outside_cause(inquiry: Inquiry) -> str:

@@ -17,7 +17,14 @@ def no_answer(report: Report) -> tuple[str, str] | None:
     head, colon, rest = report.summary.partition(": ")
     if colon and head.lower().startswith(lead.lower()):
         return head[0].upper() + head[1:], rest
+    if colon and head.lower().endswith(lead.lower()):
+        return head, rest
     return lead, report.summary
+
+
+def leads_title(report: Report) -> str:
+    """What to call the suspects of a report that names no culprit."""
+    return "Nearest code" if report.verdict is Verdict.OUTSIDE_CODE else "Weak leads"
 
 
 def supporting(suspect: Suspect) -> list[Evidence]:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
+from tracewhy.masking import mask
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
-from tracewhy.render.secrets import mask
 from tracewhy.render.text import band_name, capitalized, count, headline, one_line, percent, printable, split_code
 
 _SYNTAX = re.compile(
@@ -60,11 +60,12 @@ def _longest_backticks(text: str) -> int:
 def render(report: Report) -> str:
     """A section with nothing true to say is left out."""
     primary = None if answer.no_answer(report) else report.suspects[0]
+    others = "Secondary Suspects" if primary else answer.leads_title(report).title()
     sections = {
         "Summary": [_summary(report)],
         "Evidence": _evidence(report),
         "Primary Suspect": _primary(primary) if primary else (),
-        "Secondary Suspects" if primary else "Weak Leads": [_secondary(report.suspects, skip=1 if primary else 0)],
+        others: [_secondary(report.suspects, skip=1 if primary else 0)],
         "Investigation Steps": _investigation(report.advice),
         "Recommended Fix": _recommendation(primary, report.advice),
         "Related Code": [_bullets(f"{_code(step.location)}: {_sentence(step.text)}" for step in report.advice.related)],

@@ -31,7 +31,7 @@ def render(report: Report, color: bool = False, *, prefix: str = "", width: int 
         lead, reason = verdict
         page.wrap(page.paint(lead + ":" * bool(reason), f"{_BOLD};{_YELLOW}") + " " + page.sentence(reason), "")
         _advice(page, report.advice)
-        _suspects(page, "Weak leads", report.suspects, first_rank=1)
+        _suspects(page, answer.leads_title(report), report.suspects, first_rank=1)
     else:
         _answer(page, report.suspects[0])
         _advice(page, report.advice)

@@ -72,6 +72,8 @@ class History:
 
     def resolve(self, revision: str) -> str:
         if not (commit := self._commit_id(revision)):
+            if not self.head:
+                raise TracewhyError(f"cannot look up {revision!r}: {self._workspace.root} has no git history")
             raise TracewhyError(f"{revision!r} is not a commit of the git repository at {self._workspace.root}")
         return commit
 

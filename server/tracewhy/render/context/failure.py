@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from tracewhy.masking import mask, mask_value
 from tracewhy.model import Error, Report, Suspect
 from tracewhy.render import answer, stack
 from tracewhy.render.context.pack import Lead
-from tracewhy.render.secrets import mask, mask_value
 from tracewhy.render.text import count, headline, one_line, printable
 from tracewhy.workspace import Workspace
 

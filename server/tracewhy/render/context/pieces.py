@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from tracewhy.masking import mask
 from tracewhy.model import Definition, DefinitionKind, Report
 from tracewhy.render.context.pack import Piece
-from tracewhy.render.secrets import mask
 from tracewhy.render.text import count, printable
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.imports import ImportGraph
