@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tracewhy.advise.facts import clue_of
+from tracewhy.advise.slips import mend_slip
 from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.symptom import Fault
@@ -12,6 +13,8 @@ from tracewhy.workspace.syntax.code import Form
 
 def remedy(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
     symptom, who = inquiry.symptom, name_of(suspect.definition)
+    if fix := mend_slip(inquiry, suspect):
+        return fix
     if not inquiry.sites or not symptom.name:
         return None
     name, failing, message = code(symptom.name), inquiry.sites[0].location, inquiry.traces[0].error.message

@@ -172,7 +172,8 @@ def _hop_sentence(lead: Lead, role: str) -> tuple[str, str]:
         return "", ""
     value = first.text.partition("` ")[0] + "`"
     steps = f" through {len(lead.path) - 1} steps" if len(lead.path) > 2 else ""
-    reaches = f"which reaches {value} at {first.location}{steps}"
+    is_itself = len(lead.path) == 2 and last.text.startswith(f"{value} is ")
+    reaches = f"and is used at {first.location}" if is_itself else f"which reaches {value} at {first.location}{steps}"
     return f"{_capital(last.text)} at {last.location}, {reaches}.", f"feeds into {value}"
 
 

@@ -147,9 +147,12 @@ def _describe(trace: Trace, site: Site) -> tuple[str, str]:
         return f"The {error} was raised{by} at {site.location}.", f"the error was raised{by or ' here'}"
     inner = site.callee.definition
     callee = name_of(inner) if inner else code(site.callee.printed.function or site.callee.printed.file or "a library")
+    if inner and inner.kind is DefinitionKind.MODULE and inner.file != site.location.file:
+        loads = f"loads {inner.file} on the way to the"
+        return f"{site.location} {loads} {error}.", f"{loads} error"
     if site is trace.sites[0]:
         is_library = site.callee.origin is Origin.DEPENDENCY
-        whose = "a dependency's code" if is_library else "code that was not found in the project"
+        whose = "a library's code" if is_library else "code that was not found in the project"
         verb = "calls" if site.call else "leads into"
         text = f"{site.location} is the last project line before the {error}: it {verb} {callee}, {whose}."
         return text, f"{verb} {callee}, where it failed"
