@@ -35,7 +35,7 @@ def test_none_is_traced_through_two_calls_to_the_lookup_that_made_it(check):
         "app.py:7",
         "shelf.py:2",
     ]
-    assert "None" in origin.text and "`book`" in origin.text
+    assert "at shelf.py:2 gives None" in origin.text and "`book.author` at app.py:3" in origin.text
 
 
 def test_a_function_that_can_reach_its_end_is_the_source_of_none(explained):
