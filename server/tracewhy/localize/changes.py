@@ -45,7 +45,7 @@ def read_changes(inquiry: Inquiry, shortlist: Sequence[Definition], since: str |
     for path, blame in blames.items():
         fresh = (line for line, change in sorted(blame.items()) if change.commits_ago < _FRESH_COMMITS)
         for definition in list(dict.fromkeys(unit_at(inquiry.workspace, path, line) for line in fresh))[:15]:
-            inquiry.board.clues.setdefault(definition, [])
+            inquiry.board.add(definition)
     for definition in inquiry.board.clues:
         if changes := history.changes_to(definition.file):
             inquiry.board.add(definition, Clue("history.file", _recency(changes[0])))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tracewhy.masking import mask
@@ -11,7 +12,7 @@ _QUOTE_LENGTH = 60
 _MASKED_LENGTH = 500
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # thousands are made for one answer, and a frozen one takes three times as long
 class Clue:
     signal: str  # `family.name`; the model holds a weight for each
     strength: float = 1.0  # about 0 to 1
@@ -26,17 +27,19 @@ class Clue:
 class Board:
     def __init__(self) -> None:
         self.clues: dict[Definition, list[Clue]] = {}
+        self._strongest: dict[Definition, dict[str, Clue]] = {}
 
-    def add(self, definition: Definition, clue: Clue) -> None:
-        self.clues.setdefault(definition, []).append(clue)
-
-    def strongest(self, definition: Definition) -> dict[str, Clue]:
-        """One clue a signal."""
-        best: dict[str, Clue] = {}
-        for clue in self.clues.get(definition, ()):
+    def add(self, definition: Definition, *clues: Clue) -> None:
+        """With no clues, it only makes the definition a candidate."""
+        self.clues.setdefault(definition, []).extend(clues)
+        best = self._strongest.setdefault(definition, {})
+        for clue in clues:
             if clue.signal not in best or clue.strength > best[clue.signal].strength:
                 best[clue.signal] = clue
-        return best
+
+    def strongest(self, definition: Definition) -> Mapping[str, Clue]:
+        """One clue a signal."""
+        return self._strongest.get(definition, {})
 
 
 def code(text: str) -> str:

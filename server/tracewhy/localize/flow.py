@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 
 from tracewhy.localize.clues import code, name_of
@@ -22,7 +23,7 @@ from tracewhy.localize.writers import (
     writes_in,
 )
 from tracewhy.model import Definition, DefinitionKind, Span, Step
-from tracewhy.workspace.syntax.code import Action, Expression, Form
+from tracewhy.workspace.syntax.code import Action, Expression, Form, Statement
 
 _MAX_LEADS = 220
 _COPIES = frozenset({"copy", "deepcopy", "cast", "dict"})
@@ -41,6 +42,7 @@ class _Flow:
         self._symbols = inquiry.symbols
         self._trace = trace
         self._trail = Trail(inquiry, trace)
+        self._writes: dict[Definition, dict[str, list[tuple[Statement, Write]]]] = {}
 
     def run(self, strength: float) -> None:
         self._start(strength)
@@ -162,9 +164,8 @@ class _Flow:
         definition, body = scope.definition, self._workspace.body(scope.definition)
         writes = [
             (statement, write)
-            for statement in body.statements
-            for write in writes_in(statement, definition)
-            if write.place.form is Form.NAME and write.place.name == value.name and write.place is not value
+            for statement, write in self._local_writes(definition).get(value.name, ())
+            if write.place is not value
         ]
         around = next((s.blocks for s in body.at(value.line)), ())
         for statement, write in reversed(writes):
@@ -180,6 +181,15 @@ class _Flow:
             self._parameter(lead)
         elif not any(write.is_whole or write.taken for _, write in writes):
             self._outer_name(lead)
+
+    def _local_writes(self, definition: Definition) -> dict[str, list[tuple[Statement, Write]]]:
+        if definition not in self._writes:
+            by_name = self._writes[definition] = defaultdict(list)
+            for statement in self._workspace.body(definition).statements:
+                for write in writes_in(statement, definition):
+                    if write.place.form is Form.NAME:
+                        by_name[write.place.name].append((statement, write))
+        return self._writes[definition]
 
     def _write(self, lead: Lead, role: str, scope: Scope, write: Write, text: str, share: float) -> None:
         if write.is_whole or write.taken:

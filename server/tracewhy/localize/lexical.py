@@ -6,6 +6,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import starmap
 
 from tracewhy.localize.clues import Clue, code
 from tracewhy.localize.inquiry import Inquiry
@@ -48,7 +50,7 @@ class _Matches:
 
     def __init__(self, workspace: Workspace, queries: Mapping[str, Query]) -> None:
         self._workspace = workspace
-        self._queries = queries
+        self.queries = queries
         self._wanted = {term for query in queries.values() for term in query}
         self.words: dict[Definition, list[str]] = {}
         self.counts: dict[Definition, dict[str, int]] = {}
@@ -60,7 +62,7 @@ class _Matches:
         relevant = {w: found for w in set().union(*new.values()) if (found := self._wanted.intersection(terms_of(w)))}
         for definition, words in new.items():
             self.counts[definition] = counts = _term_counts(words, relevant)
-            for field, query in self._queries.items() if counts else ():
+            for field, query in self.queries.items() if counts else ():
                 if score := _bm25(counts, len(words), query):
                     self.scores[field][definition] = score
 
@@ -85,41 +87,55 @@ def match_words(inquiry: Inquiry, fields: Mapping[str, str]) -> dict[str, Query]
         seeds = [Seed(d, (1 + rank) ** -0.5, f"whose words match {source}") for rank, d in enumerate(best)]
         walk(inquiry, seeds, "calls.similar", 2 * _WIDENED)
     matches.add(board.clues)
-    words, counts, scores_by_field = matches.words, matches.counts, matches.scores
-    chosen = dict.fromkeys([*board.clues, *(d for field in queries for d in matches.best(field))])
+    chosen = list(dict.fromkeys([*board.clues, *(d for field in queries for d in matches.best(field))]))
     for field, query in queries.items():
-        by_definition, source = scores_by_field[field], FIELD_NAMES[field]
-        ranked = sorted((d for d in chosen if by_definition.get(d)), key=lambda d: -by_definition[d])
-        spelling = _spellings(fields[field])
-        top_file = max(file_scores[field].values(), default=0) or 1
-        top_weight = max(query.values())
-        for rank, definition in enumerate(ranked):
-            shared = sorted(counts[definition].keys() & query.keys(), key=lambda term: (-query[term], term))
-            listed = ", ".join(map(code, _distinct([spelling.get(term, term) for term in shared[:10]])[:3]))
-            summary = f"shares {listed} with {source}"
-            # A trace and its message are made of the words of the functions on its stack.
-            text = "" if field in ("frames", "message") and definition in inquiry.on_stack else f"It {summary}."
-            board.add(
-                definition, Clue(f"words.{field}", by_definition[definition] / by_definition[ranked[0]], text, summary)
-            )
-            board.add(definition, Clue(f"words.{field}_rank", (1 + rank) ** -0.6, text, summary))
-        for definition in chosen:
-            if share := file_scores[field].get(definition.file, 0) / top_file:
-                board.add(definition, Clue(f"words.file_{field}", share**2))
-            for part, written in (
-                ("name", definition.name),
-                ("owner", definition.owner),
-                ("path", _tail(definition.file)),
-            ):
-                if share := _coverage(written, query, top_weight):
-                    text = f"Its name is made of words from {source}." if part == "name" and share > 0.5 else ""
-                    text = "" if field == "frames" else text
-                    board.add(definition, Clue(f"words.{part}_{field}", share, text, f"its name matches {source}"))
-    chosen_words = {definition: words[definition] for definition in chosen}
+        _add_body_matches(inquiry, field, _spellings(fields[field]), matches, chosen)
+        _add_name_matches(inquiry, field, query, file_scores[field], chosen)
+    chosen_words = {definition: matches.words[definition] for definition in chosen}
     for field in sorted(fields.keys() & {"message", "prose", "test"}):
         match_phrases(inquiry, field, fields[field], chosen_words)
         match_identifiers(inquiry, field, fields[field], chosen_words)
     return queries
+
+
+def _add_body_matches(
+    inquiry: Inquiry, field: str, spelling: Mapping[str, str], matches: _Matches, chosen: list[Definition]
+) -> None:
+    scores, query = matches.scores[field], matches.queries[field]
+    ranked = sorted(filter(scores.__contains__, chosen), key=lambda definition: -scores[definition])
+    for rank, definition in enumerate(ranked):
+        text = summary = ""
+        # A trace and its message are made of the words of the functions on its stack.
+        if rank < _DEFINITIONS_A_FIELD and not (field in ("frames", "message") and definition in inquiry.on_stack):
+            shared = sorted(matches.counts[definition].keys() & query.keys(), key=lambda term: (-query[term], term))
+            listed = ", ".join(map(code, _distinct([spelling.get(term, term) for term in shared[:10]])[:3]))
+            summary = f"shares {listed} with {FIELD_NAMES[field]}"
+            text = f"It {summary}."
+        inquiry.board.add(
+            definition,
+            Clue(f"words.{field}", scores[definition] / scores[ranked[0]], text, summary),
+            Clue(f"words.{field}_rank", (1 + rank) ** -0.6, text, summary),
+        )
+
+
+def _add_name_matches(
+    inquiry: Inquiry, field: str, query: Query, file_scores: Mapping[str, float], chosen: list[Definition]
+) -> None:
+    source, top_file, top_weight = FIELD_NAMES[field], max(file_scores.values(), default=0) or 1, max(query.values())
+
+    @cache
+    def clue_for(part: str, written: str) -> Clue | None:
+        if part == "file":
+            share = (file_scores.get(written, 0) / top_file) ** 2
+        else:
+            share = _coverage(_tail(written) if part == "path" else written, query, top_weight)
+        is_told = part == "name" and share > 0.5 and field != "frames"
+        text = f"Its name is made of words from {source}." if is_told else ""
+        return Clue(f"words.{part}_{field}", share, text, f"its name matches {source}") if share else None
+
+    for d in chosen:
+        parts = (("file", d.file), ("name", d.name), ("owner", d.owner), ("path", d.file))
+        inquiry.board.add(d, *filter(None, starmap(clue_for, parts)))
 
 
 def _distinct(words: list[str]) -> list[str]:

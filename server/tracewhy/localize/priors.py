@@ -49,7 +49,7 @@ _PRIORS = {
     "named.line": 2.0,
     "words.": 0.3,
     "phrase.": 0.8,
-    "spectrum.": 2.2,
+    "spectrum.": 1.0,
     "spectrum.ran": 0.5,
     "spectrum.never_ran": -2.5,
     "spectrum.only_on_import": -0.5,

@@ -21,17 +21,20 @@ _MANY_BRANCHES = 12
 
 def describe_shapes(inquiry: Inquiry) -> None:
     """Safe to call again: it adds only what new candidates lack."""
+    board = inquiry.board
+    new = [definition for definition in board.clues if _kind_signal(definition) not in board.strongest(definition)]
+    if not new:
+        return
     tested = {_tested_name(site.location.file) for site in inquiry.sites if is_test(site.location.file)}
     named: dict[str, float] = {}
-    for definition, clues in inquiry.board.clues.items():
+    for definition, clues in board.clues.items():
         for clue in clues:
             if clue.signal.startswith(("named.function", "named.class")) and not clue.signal.endswith("frames"):
                 named[definition.file] = max(named.get(definition.file, 0), clue.strength)
-    for definition, clues in inquiry.board.clues.items():
-        if not any(clue.signal.startswith("shape.") for clue in clues):
-            clues += [*_shape(inquiry, definition), *_place(inquiry, definition, tested)]
-            if definition.file in named:
-                clues.append(Clue("place.named_file", named[definition.file]))
+    for definition in new:
+        board.add(definition, *_shape(inquiry, definition), *_place(inquiry, definition, tested))
+        if definition.file in named:
+            board.add(definition, Clue("place.named_file", named[definition.file]))
 
 
 def describe_company(inquiry: Inquiry) -> None:
@@ -55,8 +58,12 @@ def describe_company(inquiry: Inquiry) -> None:
         board.add(definition, Clue("place.best_off_stack", (1 + rank) ** -0.5))
 
 
+def _kind_signal(definition: Definition) -> str:
+    return f"shape.{'function' if definition.is_callable else definition.kind.value}"
+
+
 def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
-    yield Clue(f"shape.{'function' if definition.is_callable else definition.kind.value}")
+    yield Clue(_kind_signal(definition))
     if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
         return
     text = _DOCSTRING.sub("", inquiry.workspace.file(definition.file).own_text(definition))

@@ -55,13 +55,18 @@ class Workspace:
         self._buffers = dict(buffers)
         self._recent = recent or Recent(RECENT_BYTES)
         self._files: dict[str, File] = {}
+        self._digests: Mapping[str, str] = {}
 
     def file(self, path: str) -> File:
         if (file := self._files.get(path)) is None:
-            source = self._load(path)
-            key, size = (path, source and source.digest), len(source.text) if source else 100
-            file = self._files[path] = self._recent.get(key, size, lambda: File(path, source, self.store))
+            # Once the index has checked the files' timestamps, one that we hold already need not be read.
+            file = self._files[path] = self._recent.find((path, self._digests.get(path, ""))) or self._read(path)
         return file
+
+    def _read(self, path: str) -> File:
+        source = self._load(path)
+        key, size = (path, source and source.digest), len(source.text) if source else 100
+        return self._recent.find(key) or self._recent.keep(key, size, File(path, source, self.store))
 
     def source(self, path: str) -> Source | None:
         """None unless the path is a project file that holds readable text."""
@@ -117,6 +122,7 @@ class Workspace:
         for path in self.unsaved.intersection(digests):
             if source := self.source(path):
                 digests[path] = source.digest
+        self._digests = digests
         return Index(digests, self._load, self.store, self._progress)
 
     @cached_property

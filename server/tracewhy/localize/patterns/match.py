@@ -13,7 +13,7 @@ from tracewhy.workspace.source import Source
 from tracewhy.workspace.syntax.code import Expression, Form
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Match(Clue):
     """A clue that also knows how it could be put to the test."""
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 from tracewhy.model import Definition, DefinitionKind
 
@@ -54,21 +56,25 @@ class Outline:
         return self._by_name.get(name, [])
 
     def qualified(self, qualified_name: str) -> list[Definition]:
-        return [d for d in self.named(qualified_name.rpartition(".")[2]) if d.qualified_name == qualified_name]
+        return self._by_qualified_name.get(qualified_name, [])
 
     def children(self, owner: str) -> list[Definition]:
         return self._by_owner.get(owner, [])
 
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
-        by_name: dict[str, list[Definition]] = {}
-        for definition in self.definitions:
-            by_name.setdefault(definition.name, []).append(definition)
-        return by_name
+        return self._grouped(attrgetter("name"))
+
+    @cached_property
+    def _by_qualified_name(self) -> dict[str, list[Definition]]:
+        return self._grouped(attrgetter("qualified_name"))
 
     @cached_property
     def _by_owner(self) -> dict[str, list[Definition]]:
-        by_owner: dict[str, list[Definition]] = {}
+        return self._grouped(attrgetter("owner"))
+
+    def _grouped(self, key: Callable[[Definition], str]) -> dict[str, list[Definition]]:
+        groups: dict[str, list[Definition]] = {}
         for definition in self.definitions:
-            by_owner.setdefault(definition.owner, []).append(definition)
-        return by_owner
+            groups.setdefault(key(definition), []).append(definition)
+        return groups
