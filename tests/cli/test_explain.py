@@ -68,7 +68,7 @@ def test_nothing_found_still_prints_a_report(shop):
         (["explain", "missing.log"], "cannot read missing.log: No such file"),
         (["explain", "shop"], "cannot read shop"),
         (["explain", "crash.log", "--root", "nowhere"], "--root nowhere is not a folder"),
-        (["explain", "crash.log", "--since", "v9"], "'v9' is not a commit"),
+        (["explain", "crash.log", "--since", "v9"], "cannot look up 'v9'"),
         (["explain", "crash.log", "--coverage", "crash.log"], "not coverage.py, LCOV or Cobertura data"),
         (["explain", "crash.log", "--format", "yaml"], "invalid choice"),
         (["explain", "--core", "crash.log"], "--core and --executable go together"),

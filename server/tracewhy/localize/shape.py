@@ -54,7 +54,9 @@ def describe_company(inquiry: Inquiry) -> None:
         ):
             board.add(definition, Clue(f"place.suspect_{signal}", (max(together - share, 0) / total) ** 0.5))
     off_stack = sorted((d for d in odds if d not in inquiry.on_stack), key=lambda definition: -odds[definition])
-    for rank, definition in enumerate(off_stack[:20]):
+    best = [odds[definition] for definition in off_stack[:20]]
+    for definition in off_stack[:20]:
+        rank = best.index(odds[definition])  # equals share one
         board.add(definition, Clue("place.best_off_stack", (1 + rank) ** -0.5))
 
 

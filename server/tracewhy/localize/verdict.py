@@ -11,6 +11,7 @@ from tracewhy.localize.lexical import known_share
 from tracewhy.localize.spelling import is_near_miss
 from tracewhy.localize.symptom import Fault, short_type
 from tracewhy.model import Suspect, Verdict
+from tracewhy.workspace.languages import language_of
 from tracewhy.workspace.modules import python_module_file
 
 _STANDS_OUT_FROM = 0.12
@@ -57,7 +58,7 @@ def conclude(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Verdict, st
             "Cannot tell: the text holds no stack trace, and nothing in it matches this project.",
         )
     top = suspects[0] if suspects else None
-    if top is None or top.confidence < (_STANDS_OUT_UNPLACED_FROM if _is_foreign(inquiry) else _STANDS_OUT_FROM):
+    if top is None or not _stands_out(inquiry, top):
         why = (
             "no frame of the trace lies in this project"
             if inquiry.failure and not inquiry.on_stack
@@ -65,6 +66,17 @@ def conclude(inquiry: Inquiry, suspects: Sequence[Suspect]) -> tuple[Verdict, st
         )
         return Verdict.CANNOT_TELL, f"Cannot tell: {why}."
     return Verdict.SUSPECTS, f"Look at {name_of(top.definition)}, {top.location}: {top.summary}."
+
+
+def _stands_out(inquiry: Inquiry, top: Suspect) -> bool:
+    if not _is_foreign(inquiry):
+        return top.confidence >= _STANDS_OUT_FROM
+    printed = (frame.printed.file or "" for trace in inquiry.traces for frame in trace.error.frames)
+    families = {language.family for language in map(language_of, printed) if language}
+    own = inquiry.workspace.language(top.file)
+    return top.confidence >= _STANDS_OUT_UNPLACED_FROM and (
+        not families or (own is not None and own.family in families)
+    )
 
 
 def _is_foreign(inquiry: Inquiry) -> bool:
