@@ -45,11 +45,11 @@ def gather(inquiry: Inquiry, since: str | None = None, coverage: Coverage | None
         attempt(add_suspicious, spectrum)
     queries = attempt(match_words, fields) or {}
     describe_shapes(inquiry)
-    describe_company(inquiry)
     likely = shortlist(inquiry.board)
     attempt(find_patterns, likely)
     attempt(read_changes, likely, since)
     if coverage:
         attempt(weigh_untested, coverage, spectrum, likely)
     describe_shapes(inquiry)
+    describe_company(inquiry)
     return Findings(inquiry, queries)

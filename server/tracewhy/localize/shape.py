@@ -54,9 +54,10 @@ def describe_company(inquiry: Inquiry) -> None:
         ):
             board.add(definition, Clue(f"place.suspect_{signal}", (max(together - share, 0) / total) ** 0.5))
     off_stack = sorted((d for d in odds if d not in inquiry.on_stack), key=lambda definition: -odds[definition])
-    best = [odds[definition] for definition in off_stack[:20]]
-    for definition in off_stack[:20]:
-        rank = best.index(odds[definition])  # equals share one
+    best = off_stack[:20]
+    for definition in best:
+        # A smooth rank, so that a hair's breadth between two candidates does not become a gulf.
+        rank = sum(1 / (1 + (odds[definition] / odds[other]) ** 4) for other in best if other != definition)
         board.add(definition, Clue("place.best_off_stack", (1 + rank) ** -0.5))
 
 
