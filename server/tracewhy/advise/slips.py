@@ -53,7 +53,8 @@ def _missing_self(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
 
 def _import_cycle(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
     symptom, site = inquiry.symptom, inquiry.sites[0]
-    if "partially initialized" not in inquiry.traces[0].error.message or suspect.definition != site.definition:
+    # The stack shows the cycle; only some versions of Python say so in the message.
+    if not symptom.module or suspect.definition != site.definition:
         return None
     unfinished = ImportGraph(inquiry.workspace).module_file(site.location.file, symptom.module)
     waiting = next((s for s in inquiry.sites[1:] if s.location.file == unfinished != site.location.file), None)
