@@ -16,7 +16,10 @@ from benchmarks.bugs.figures import groups, share, table
 from benchmarks.bugs.fit import FOLDS, Fitted, Fitter
 from tracewhy.localize.scoring import WEIGHTS_FILE
 
-_FAMILIES = {
+# These sum up the other signals, and would bring a family back in by the side door.
+_SUMMARIES = ("place.best_off_stack", "place.suspect_")
+_FAMILIES: dict[str, tuple[str, ...]] = {
+    "the summaries alone": (),
     "stack": ("stack.",),
     "value flow": ("flow.", "origin."),
     "missing names": ("missing.",),
@@ -61,7 +64,7 @@ def main() -> None:
 
 def _ablate(examples: list[Example]) -> None:
     for family, prefixes in _FAMILIES.items():
-        fitter = Fitter(examples, prefixes)
+        fitter = Fitter(examples, prefixes + _SUMMARIES)
         outcomes = [outcome for fold in range(FOLDS) for outcome in fitter.fit(without=fold, calibrate=False)[1]]
         ranks = {name: [outcome.rank for outcome in held] for name, held in groups(outcomes).items()}
         print(
