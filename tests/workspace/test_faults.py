@@ -263,3 +263,15 @@ def test_nothing_outside_the_root_is_read(root, tmp_path):
     report = tracewhy.explain(f"Traceback (most recent call last):\n{frames}AttributeError: x\n", root=root)
     assert len(report.failures[0].errors[0].frames) == 3
     assert "classified" not in repr(report)
+
+
+def test_an_idle_jedi_child_is_ended_and_comes_back(root, monkeypatch):
+    started, start = [], semantics.Semantics._start
+    monkeypatch.setattr(semantics, "IDLE_SECONDS", 0.1)
+    monkeypatch.setattr(semantics, "DEADLINE_SECONDS", 60)
+    monkeypatch.setattr(semantics.Semantics, "_start", lambda self: started.append(start(self)) or started[-1])
+    with Project(root) as project:
+        for line, column, name in ((3, 12, "look_up"), (4, 1, "main")):
+            assert [found.name for found in project.snapshot().goto("app.py", line, column)] == [name]
+            started[-1].wait(30)
+    assert len(started) == 2

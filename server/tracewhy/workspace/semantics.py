@@ -14,6 +14,7 @@ from pathlib import Path
 DEADLINE_SECONDS = 6.0
 # jedi keeps every module that it has parsed, so a long-lived child only grows.
 _QUESTIONS_A_CHILD = 25
+IDLE_SECONDS = 30.0
 
 
 class Semantics:
@@ -23,11 +24,17 @@ class Semantics:
         self._child: subprocess.Popen[bytes] | None = None
         self._asked = 0
         self._lock = threading.Lock()
+        self._idle: threading.Timer | None = None
 
     def goto(self, path: str, text: str, line: int, column: int) -> list[tuple[str, int]] | None:
         """The project files and lines that define a name; None when the child died or missed its deadline."""
         question = {"path": path, "text": text, "line": line, "column": column}
         with self._lock:
+            if self._idle:
+                self._idle.cancel()
+            self._idle = threading.Timer(IDLE_SECONDS, self._rest)
+            self._idle.daemon = True
+            self._idle.start()
             try:
                 return [(file, at) for file, at in json.loads(self._ask(json.dumps(question).encode()))]
             except (OSError, ValueError):
@@ -42,6 +49,10 @@ class Semantics:
                 with contextlib.suppress(OSError):
                     pipe.close()
             child.wait()
+
+    def _rest(self) -> None:
+        with self._lock:
+            self.close()
 
     def _ask(self, question: bytes) -> bytes:
         if self._child is None or self._child.poll() is not None or self._asked >= _QUESTIONS_A_CHILD:
