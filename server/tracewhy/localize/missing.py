@@ -6,7 +6,6 @@ import re
 
 from tracewhy.localize.clues import Clue, code, name_of
 from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.search import unit_at
 from tracewhy.localize.spelling import is_near_miss
 from tracewhy.localize.symptom import Fault
 from tracewhy.localize.writers import attribute_writes, key_writes, stored_keys, writes_in
@@ -211,9 +210,8 @@ def _makers_of_type(inquiry: Inquiry) -> None:
         pattern = rf"{re.escape(cls.name)}\("
         files = inquiry.search.containing(pattern, cls.name, cls.file)
         makers = {d: line for d, line in inquiry.search.occurrences(pattern, files) if d.is_callable}
-        for line, file in ((line, definition.file) for definition, line in makers.items()):
-            maker = unit_at(inquiry.workspace, file, line)
-            text = f"{name_of(maker)} makes a {name_of(cls)} at {file}:{line}, the type that the error names."
+        for maker, line in makers.items():
+            text = f"{name_of(maker)} makes a {name_of(cls)} at {maker.file}:{line}, the type that the error names."
             inquiry.board.add(
                 maker, Clue("missing.makes_type", len(makers) ** -0.5, text, f"makes a {name_of(cls)}", line)
             )

@@ -18,7 +18,6 @@ _IDENTIFIERS_A_FIELD = 60
 _CODE_WORD = re.compile(
     r"[`'\".]([A-Za-z_]\w{2,60})|\b([A-Za-z_]\w{2,60})(?==[^=])|\b([A-Za-z]{0,30}(?:_|[a-z][A-Z])\w{1,60})"
 )
-_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 def match_identifiers(inquiry: Inquiry, field: str, text: str, words: Mapping[Definition, list[str]]) -> None:
@@ -34,7 +33,7 @@ def match_identifiers(inquiry: Inquiry, field: str, text: str, words: Mapping[De
     parameters: dict[Definition, set[str]] = {}
     for definition, its_words in words.items():
         if not worth.keys().isdisjoint(its_words):
-            written = _DOCSTRING.sub("", workspace.file(definition.file).own_text(definition))
+            written = workspace.file(definition.file).own_code(definition)
             used[definition] = (worth.keys() & split_words(written)) - {definition.name}
             if definition.is_callable:
                 signature = written.partition(definition.name + "(")[2].partition(":\n")[0]

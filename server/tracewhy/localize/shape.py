@@ -14,7 +14,6 @@ from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.workspace.languages import is_peripheral, is_test
 
-_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 _BRANCH = re.compile(r"\n\s*(?:\} )?(?:if|elif|else|for|while|except|catch|case)\b")
 _MANY_BRANCHES = 12
 
@@ -69,7 +68,7 @@ def _shape(inquiry: Inquiry, definition: Definition) -> Iterator[Clue]:
     yield Clue(_kind_signal(definition))
     if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
         return
-    text = _DOCSTRING.sub("", inquiry.workspace.file(definition.file).own_text(definition))
+    text = inquiry.workspace.file(definition.file).own_code(definition)
     lines = text.count("\n") + 1
     if not definition.is_callable:
         yield Clue("shape.table_size", math.log(lines) / 4)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from tracewhy.workspace.syntax.code import Body
 
 _LINES_OF_OWN_TEXT = 600
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
 class File:
@@ -52,6 +54,10 @@ class File:
             )
             last = min((member.first_line - 1 for member in members if member.first_line > first), default=last)
         return self.source.between(first, min(last, first + _LINES_OF_OWN_TEXT)) if self.source else ""
+
+    def own_code(self, definition: Definition) -> str:
+        """Its own text without docstrings."""
+        return _DOCSTRING.sub("", self.own_text(definition))
 
 
 def _read_outline(source: Source, language: Language) -> OutlineData:
