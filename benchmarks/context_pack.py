@@ -19,12 +19,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.bugs.cases import Case, load_cases, open_repository
+from tracewhy import context
+from tracewhy.context.formats import FORMATS
+from tracewhy.context.pack import tokens
 from tracewhy.pipeline import locate, rank
-from tracewhy.render import context
-from tracewhy.render.context.formats import FORMATS
-from tracewhy.render.context.pack import tokens
+from tracewhy.semantics.imports import ImportGraph
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.imports import ImportGraph
 
 CRASH_SETS = ("commit-crashes", "issue-crashes")
 

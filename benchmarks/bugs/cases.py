@@ -12,15 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.disk import MAX_SOURCE_BYTES, Disk
-from tracewhy.workspace.file import File
-from tracewhy.workspace.files import select_files
-from tracewhy.workspace.git import Git
-from tracewhy.workspace.history import History
-from tracewhy.workspace.recent import Recent
+from tracewhy.workspace.cache.store import Store, cache_file
+from tracewhy.workspace.files.disk import MAX_SOURCE_BYTES, Disk
+from tracewhy.workspace.files.listing import select_files
+from tracewhy.workspace.files.parsed_file import RecentFiles
+from tracewhy.workspace.git.history import History
+from tracewhy.workspace.git.runner import Git
 from tracewhy.workspace.settings import Settings
-from tracewhy.workspace.snapshot import RECENT_BYTES
-from tracewhy.workspace.store import Store, cache_file
 
 # Each set's file, and the field of it that is explained.
 SETS = {
@@ -91,6 +89,9 @@ class _CommittedTree(Disk):
             data = self._reader.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
         return data if data is not None and len(data) <= limit else None
 
+    def digest(self, path: str, data: bytes) -> str:
+        return self._blobs[path]
+
     def digests(self, paths: Iterable[str], store: Store) -> dict[str, str]:
         return {path: self._blobs[path] for path in paths}
 
@@ -108,7 +109,7 @@ class Repository:
         self._reader = reader
         self._store = store
         self._git = Git(root)
-        self._recent: Recent[File] = Recent(RECENT_BYTES)
+        self._recent = RecentFiles()
 
     def workspace(self, case: Case) -> Workspace:
         commit = case.record["commit"]
@@ -122,7 +123,7 @@ class Repository:
         (self._root / ".git-blame-ignore-revs").write_bytes(disk.read(".git-blame-ignore-revs") or b"")
         files = select_files(blobs, (), ())
         workspace = Workspace(disk, files, self._git, self._store, settings=Settings(), buffers={}, recent=self._recent)
-        workspace.history = _CleanHistory(workspace)
+        workspace.history = _CleanHistory(self._git, self._store, files, frozenset(), workspace.source)
         return workspace
 
     def _blobs(self, commit: str, *paths: str) -> dict[str, str]:

@@ -17,8 +17,8 @@ from tracewhy.localize.lines import anchor_line, describe_lines
 from tracewhy.localize.scoring import describe_circumstances, describe_nobody, feature_names
 from tracewhy.localize.verdict import is_unrelated
 from tracewhy.pipeline import locate
+from tracewhy.recording.coverage import load
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.coverage import load
 
 Features = dict[str, float]
 

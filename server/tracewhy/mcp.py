@@ -13,11 +13,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
-from tracewhy import pipeline
-from tracewhy.masking import mask
+from tracewhy import context, pipeline, trace_error
+from tracewhy.context import formats
 from tracewhy.model import TracewhyError
-from tracewhy.render import context, json_report, markdown, trace_error
-from tracewhy.render.context import formats
+from tracewhy.render import json_report, markdown
+from tracewhy.text.masking import mask
 from tracewhy.version import __version__
 from tracewhy.workspace import Project, Workspace, find_root
 

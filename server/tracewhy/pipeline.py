@@ -30,8 +30,8 @@ def rank(
     workspace.history.read_ahead()
     from tracewhy.advise import advise
     from tracewhy.localize import localize
+    from tracewhy.recording.coverage import load
     from tracewhy.resolve.ties import settle_ties
-    from tracewhy.workspace.coverage import load
 
     if since:
         workspace.history.resolve(since)

@@ -8,8 +8,8 @@ from cli_support import PYTHON, environment, json_report
 from tracewhy.capture.coverage import save_recording
 from tracewhy.capture.startup import with_hook
 from tracewhy.model import TracewhyError
+from tracewhy.recording.coverage import Counts, load
 from tracewhy.workspace import Project
-from tracewhy.workspace.coverage import Counts, load
 
 SHOP = """
 --- shop/__init__.py

@@ -1,6 +1,6 @@
 import pytest
 
-from tracewhy.masking import mask, mask_value
+from tracewhy.text.masking import mask, mask_value
 
 # Put together here, so that no scanner takes this file for a leak.
 TAIL = "a1B2c3D4e5F6g7H8i9J0k1L2"

@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import tracewhy
-from tracewhy.workspace import Project, index, semantics, store
+from tracewhy.workspace import Project
+from tracewhy.workspace.cache import index, store
+from tracewhy.workspace.jedi import client
 
 SHELF = 'def look_up(books, title):\n    note = "café"\n    return books.get(title)\n'
 APP = f"""
@@ -114,7 +116,7 @@ def test_several_processes_may_fill_one_cache(root):
 @posix_only
 def test_a_kill_during_indexing_loses_only_the_last_batch(root):
     code = (
-        "import os, pathlib; from tracewhy.workspace import Project, index; index._FILES_A_BATCH = 1\n"
+        "import os, pathlib; from tracewhy.workspace import Project; from tracewhy.workspace.cache import index; index._FILES_A_BATCH = 1\n"
         "Project(pathlib.Path('.'), progress=lambda done, _: done == 2 and os.kill(os.getpid(), 9)).warm()"
     )
     assert subprocess.run([sys.executable, "-P", "-c", code], cwd=root).returncode == -signal.SIGKILL
@@ -145,8 +147,8 @@ def test_a_failing_jedi_child_marks_the_report_incomplete(explained, monkeypatch
         started.append(subprocess.Popen([sys.executable, "-c", child], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
         return started[-1]
 
-    monkeypatch.setattr(semantics, "DEADLINE_SECONDS", 0.3)
-    monkeypatch.setattr(semantics.Semantics, "_start", start)
+    monkeypatch.setattr(client, "DEADLINE_SECONDS", 0.3)
+    monkeypatch.setattr(client.JediClient, "_start", start)
     report = explained(
         f"""
         --- app.py
@@ -266,10 +268,10 @@ def test_nothing_outside_the_root_is_read(root, tmp_path):
 
 
 def test_an_idle_jedi_child_is_ended_and_comes_back(root, monkeypatch):
-    started, start = [], semantics.Semantics._start
-    monkeypatch.setattr(semantics, "IDLE_SECONDS", 0.1)
-    monkeypatch.setattr(semantics, "DEADLINE_SECONDS", 60)
-    monkeypatch.setattr(semantics.Semantics, "_start", lambda self: started.append(start(self)) or started[-1])
+    started, start = [], client.JediClient._start
+    monkeypatch.setattr(client, "IDLE_SECONDS", 0.1)
+    monkeypatch.setattr(client, "DEADLINE_SECONDS", 60)
+    monkeypatch.setattr(client.JediClient, "_start", lambda self: started.append(start(self)) or started[-1])
     with Project(root) as project:
         for line, column, name in ((3, 12, "look_up"), (4, 1, "main")):
             assert [found.name for found in project.snapshot().goto("app.py", line, column)] == [name]

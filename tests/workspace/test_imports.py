@@ -1,7 +1,7 @@
 import pytest
 
+from tracewhy.semantics.imports import ImportGraph
 from tracewhy.workspace import Project
-from tracewhy.workspace.imports import ImportGraph
 
 
 @pytest.fixture

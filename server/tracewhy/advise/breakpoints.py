@@ -7,8 +7,8 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.tracing import failing_subjects, holders
 from tracewhy.model import Breakpoint, Suspect
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Action, Form
+from tracewhy.syntax.body import ExprKind, StmtKind
+from tracewhy.syntax.languages import is_test
 
 _LONG_PATH = 5  # steps
 _LONG_STACK = 6  # frames
@@ -33,8 +33,8 @@ def _at_suspect(inquiry: Inquiry, suspect: Suspect) -> Breakpoint | None:
     if site := next((s for s in inquiry.sites if s.definition == suspect.definition and s.statements), None):
         guard = site.statements[0].blocks[-1:] if site.only_raises else ()
         deciding = [block.subject for block in guard if block.kind in ("if", "else")]
-        updated = [t for s in site.statements for t in s.targets if s.action is Action.UPDATE]
-        indexed = [p for s in site.statements for t in s.targets if t.form is Form.INDEX for p in t.parts]
+        updated = [t for s in site.statements for t in s.targets if s.kind is StmtKind.UPDATE]
+        indexed = [p for s in site.statements for t in s.targets if t.is_index for p in t.parts]
         failed = [part for at, subject in failing_subjects(inquiry) if at is site for part in subject.operation.parts]
         watch = watchable(body, failed or [*deciding, *updated, *indexed, *(s.value for s in site.statements)])
         watch = tuple(
@@ -56,7 +56,9 @@ def _middle_of_path(inquiry: Inquiry) -> Breakpoint | None:
     held = holders(inquiry)
     path = max((one.path for one in held), key=len)
     visible = (
-        one for one in held if one.value.form in (Form.NAME, Form.ATTRIBUTE) and one.path == path[: len(one.path)]
+        one
+        for one in held
+        if one.value.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE) and one.path == path[: len(one.path)]
     )
     middle = min(visible, key=lambda one: abs(len(one.path) - (len(path) + 1) / 2), default=None)
     if len(path) < _LONG_PATH or middle is None or not 1 < len(middle.path) < len(path):
@@ -75,9 +77,7 @@ def _middle_of_stack(inquiry: Inquiry) -> Breakpoint | None:
     for number in (len(sites) // 2, len(sites) // 2 - 1):
         site = sites[number]
         arguments = site.call.arguments if site.call and site.callee and site.callee.definition else ()
-        hands_on = (
-            any(a.form is Form.SPREAD for a in arguments) or site.definition.name == sites[number - 1].definition.name
-        )
+        hands_on = any(a.is_spread for a in arguments) or site.definition.name == sites[number - 1].definition.name
         if not hands_on and (watch := watchable(site.body, arguments)):
             reason = (
                 f"halfway down the {len(sites)} project frames. If what {name_of(site.definition)} passes to "

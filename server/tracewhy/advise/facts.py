@@ -10,7 +10,7 @@ from tracewhy.localize.patterns.match import Match
 from tracewhy.localize.patterns.tracing import failing_subjects
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Suspect
-from tracewhy.workspace.syntax.code import Body, Expression, Form
+from tracewhy.syntax.body import Body, Expression, ExprKind
 
 _MAX_WATCHES = 3
 
@@ -45,15 +45,15 @@ def watchable(body: Body, expressions: Iterable[Expression | None]) -> tuple[str
     pending = [expression for expression in expressions if expression]
     while pending:
         expression = root = pending.pop(0)
-        while root.form is Form.ATTRIBUTE:
+        while root.is_attribute:
             root = root.parts[0]
-        if root.form is Form.NAME:
+        if root.is_name:
             if not expression.is_self and (root.is_self or root.name in body.locals):
                 found.append(expression.text)
-        elif expression.form is Form.CALL:
+        elif expression.is_call:
             pending[:0] = filter(None, (expression.receiver, *expression.arguments))
-        elif expression.form is Form.COMPREHENSION:  # its own variables do not exist yet
+        elif expression.kind is ExprKind.COMPREHENSION:  # its own variables do not exist yet
             pending[:0] = expression.parts[1:2]
-        elif expression.form is not Form.CLOSURE:
+        elif expression.kind is not ExprKind.CLOSURE:
             pending[:0] = expression.parts
     return tuple(dict.fromkeys(found))[:_MAX_WATCHES]

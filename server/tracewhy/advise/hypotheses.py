@@ -10,8 +10,8 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.tracing import expression_at, failing_subjects
 from tracewhy.localize.symptom import short_type
 from tracewhy.model import Hypothesis, Location, Suspect
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Form
+from tracewhy.syntax.body import ExprKind
+from tracewhy.syntax.languages import is_test
 
 _MAX_HYPOTHESES = 3
 _WORTH_TESTING = 0.08
@@ -74,7 +74,7 @@ def _bad_value(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:
     site, subject = failing_subjects(inquiry)[0]
     at, failing = Location(suspect.file, value.line), code(subject.value.text)
     claim = f"{failing} is {state} at {site.location} because of {code(value.text)} in {name_of(suspect.definition)}."
-    if value.form not in (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX):
+    if value.kind not in (ExprKind.NAME, ExprKind.ATTRIBUTE, ExprKind.CALL, ExprKind.INDEX):
         claim = f"{failing} is {state} at {site.location} because {clue.path[-1].text}."
     else:
         return Hypothesis(claim, f"At {at}, see whether {code(value.text)} is already {state}.", at)
@@ -117,8 +117,8 @@ def _wrong_result(inquiry: Inquiry, suspect: Suspect) -> Hypothesis | None:
     if not test or not test.actual or not test.expected or max(len(test.actual), len(test.expected)) > _SHORT_VALUE:
         return None
     name = suspect.definition.name
-    calls = [e for s in site.statements for e in s.walk() if e.form is Form.CALL and e.name == name]
-    compared = [e.parts for s in site.statements for e in s.walk() if e.form is Form.BINARY and e.name in ("==", "is")]
+    calls = [e for s in site.statements for e in s.walk() if e.is_call and e.name == name]
+    compared = [e.parts for s in site.statements for e in s.walk() if e.is_binary and e.name in ("==", "is")]
     returns = inquiry.workspace.body(suspect.definition).returns
     if len(calls) != 1 or not any(calls[0] in sides for sides in compared) or not 1 < len(returns) <= 6:
         return None

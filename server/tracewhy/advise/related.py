@@ -10,8 +10,7 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.match import source_of, written
 from tracewhy.model import Definition, Location, Step, Suspect
-from tracewhy.workspace.syntax.code import Form
-from tracewhy.workspace.words import terms_of
+from tracewhy.text.words import terms_of
 
 _MAX_OF_A_KIND = 4
 _COMMON_NAME = 12  # files
@@ -79,5 +78,5 @@ def _calls(inquiry: Inquiry, caller: Definition, line: int, function: Definition
     if caller.last_line - caller.line > _LONGEST_PARSED:
         return False
     is_small = len(workspace.index) <= _COMMON_NAME  # in a large project, a method's name alone proves nothing
-    calls = (e for s in workspace.body(caller).at(line) for e in s.walk() if e.form is Form.CALL and e.name == name)
+    calls = (e for s in workspace.body(caller).at(line) for e in s.walk() if e.is_call and e.name == name)
     return any(meant == function for c in calls for meant, _ in inquiry.symbols.callees(c, caller, guess=is_small))

@@ -8,7 +8,6 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Fix, Suspect
-from tracewhy.workspace.syntax.code import Form
 
 
 def remedy(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
@@ -22,7 +21,7 @@ def remedy(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
     if symptom.fault is Fault.SIGNATURE and (is_crash_site or clue_of(inquiry, suspect, "missing.signature", least=1)):
         function, call = symptom.function.rpartition("<locals>.")[2], inquiry.sites[0].call
         # Behind `*args` or a bare `__init__`, it is not known who passes what to whom.
-        is_plain = call and not any(a.form is Form.SPREAD for a in call.arguments) and function != "__init__"
+        is_plain = call and not any(a.is_spread for a in call.arguments) and function != "__init__"
         if is_plain and "unexpected" in message:
             return Fix(f"Make {code(function)} accept {name}, or stop passing it at {failing}.")
         if is_plain and "missing 1 " in message and symptom.name not in ("self", "cls"):

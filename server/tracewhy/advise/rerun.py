@@ -8,7 +8,7 @@ import shlex
 
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.model import FailedTest
-from tracewhy.workspace.languages import is_test
+from tracewhy.syntax.languages import is_test
 
 _LONGEST_NAME = 400
 

@@ -9,12 +9,11 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.match import find_spans, insertion, name_span, replacement, source_of
 from tracewhy.localize.patterns.tracing import failing_subjects
-from tracewhy.localize.spelling import near_misses
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import DefinitionKind, Fix, Suspect
-from tracewhy.workspace.imports import ImportGraph
-from tracewhy.workspace.languages import PYTHON
-from tracewhy.workspace.syntax.code import Form
+from tracewhy.semantics.imports import ImportGraph
+from tracewhy.syntax.languages import PYTHON
+from tracewhy.text.spelling import near_misses
 
 _ONE_TOO_MANY = re.compile(r"takes (\d+) positional arguments? but (\d+) (?:was|were) given")
 
@@ -39,9 +38,9 @@ def _missing_self(inquiry: Inquiry, suspect: Suspect) -> Fix | None:
     if inquiry.symptom.function not in (method.name, method.qualified_name) or body.decorators or not call:
         return None
     # With the instance under another name, as in `def add(this)`, it is the caller who passes too much.
-    first_is_instance = any(
-        e.form is Form.ATTRIBUTE and e.parts[0].text in names[:1] for e in body.expressions
-    ) and not any(e.text == "self" for e in body.expressions)
+    first_is_instance = any(e.is_attribute and e.parts[0].text in names[:1] for e in body.expressions) and not any(
+        e.text == "self" for e in body.expressions
+    )
     if {"self", "cls"} & set(names) or first_is_instance or len(call.arguments) != len(names):
         return None
     source = source_of(inquiry.workspace, method.file)

@@ -14,9 +14,9 @@ from tracewhy.localize.search import unit_at
 from tracewhy.localize.symptom import short_type
 from tracewhy.localize.writers import argument_for
 from tracewhy.model import Definition, DefinitionKind, Suspect
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.modules import python_module_name
-from tracewhy.workspace.syntax.code import Body
+from tracewhy.semantics.python_modules import python_module_name
+from tracewhy.syntax.body import Body
+from tracewhy.syntax.languages import is_test
 
 _LONGEST_ARGUMENT = 200
 _READS_ITS_SURROUNDINGS = re.compile(r"\b(?:argv|argparse|optparse|parse_args|click|typer|stdin)\b|\binput\(")

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from tracewhy.recording.coverage_formats import Measurement
 from tracewhy.render.text import count
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.coverage_formats import Measurement
 
 _TABLES = """
 CREATE TABLE file (id INTEGER PRIMARY KEY, path TEXT);

@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tracewhy.masking import MASK, mask_value
 from tracewhy.model import Error, Failure, Frame, Report
+from tracewhy.text.masking import MASK, mask_value
 
 _SHORTEST_SECRET = 6  # with its quotes; anything shorter would match by chance
 

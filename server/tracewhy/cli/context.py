@@ -5,9 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from tracewhy import pipeline
+from tracewhy import context, pipeline
 from tracewhy.cli.inputs import open_project, project_root, read_report
-from tracewhy.render import context
 
 
 def run(args: argparse.Namespace) -> int:

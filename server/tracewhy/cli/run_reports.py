@@ -110,7 +110,7 @@ class Reporter:
         format, color = self._args.format, self._args.color
         stream = sys.stderr if format == "human" else sys.stdout
         if format == "context":
-            from tracewhy.render import context
+            from tracewhy import context
 
             text = context.render(report, workspace or self._project.snapshot())
         else:

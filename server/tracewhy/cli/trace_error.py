@@ -10,9 +10,9 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
+from tracewhy import trace_error
 from tracewhy.model import TracewhyError
-from tracewhy.render import trace_error
-from tracewhy.render.trace_error import MAX_INPUT_BYTES, Json, human
+from tracewhy.trace_error import MAX_INPUT_BYTES, Json, human
 from tracewhy.workspace import Project
 
 

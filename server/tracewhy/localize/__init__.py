@@ -10,8 +10,8 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.suspects import merge_suspects, rank_suspects
 from tracewhy.localize.verdict import conclude, is_unrelated
 from tracewhy.model import Failure, Report, Suspect
+from tracewhy.recording.coverage import Coverage
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.coverage import Coverage
 
 MAX_RANKED_FAILURES = 5
 

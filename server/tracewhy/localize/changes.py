@@ -10,8 +10,8 @@ from tracewhy.localize.clues import Clue, code
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.search import unit_at
 from tracewhy.model import Definition
-from tracewhy.workspace.history import RECENT_COMMITS, Change
-from tracewhy.workspace.languages import is_test, language_of
+from tracewhy.syntax.languages import is_test, language_of
+from tracewhy.workspace.git.history import RECENT_COMMITS, Change
 
 _BLAMED_FILES = 6
 _EDITED_FILES = 12

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tracewhy.masking import mask
 from tracewhy.model import Definition, Fix, Span, Step
+from tracewhy.text.masking import mask
 
 _QUOTE_LENGTH = 60
 _MASKED_LENGTH = 500

@@ -9,7 +9,6 @@ from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry, Site, Trace
 from tracewhy.localize.leads import Lead, Scope, Trail, Within, unwrapped, wrapped
 from tracewhy.localize.origins import makes_offender
-from tracewhy.localize.spelling import is_near_miss
 from tracewhy.localize.subjects import inputs
 from tracewhy.localize.symptom import Fault
 from tracewhy.localize.writers import (
@@ -23,7 +22,8 @@ from tracewhy.localize.writers import (
     writes_in,
 )
 from tracewhy.model import Definition, DefinitionKind, Span, Step
-from tracewhy.workspace.syntax.code import Action, Expression, Form, Statement
+from tracewhy.syntax.body import Expression, ExprKind, Statement, StmtKind
+from tracewhy.text.spelling import is_near_miss
 
 _MAX_LEADS = 220
 _COPIES = frozenset({"copy", "deepcopy", "cast", "dict"})
@@ -67,8 +67,8 @@ class _Flow:
         elif trace.symptom.type and trace.sites and trace.sites[0].callee and (call := trace.sites[0].call):
             # A library choked on a value of a known type, and most likely it was handed that value.
             for argument in call.arguments:
-                value = argument.parts[0] if argument.form is Form.KEYWORD else argument
-                if value.form in (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX):
+                value = argument.parts[0] if argument.is_keyword else argument
+                if value.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE, ExprKind.CALL, ExprKind.INDEX):
                     begin(trace.sites[0], value, self._state(value, False), 0.5, ())
         for depth, site in enumerate(trace.sites[:4]):
             for value in (value for statement in site.statements for value in inputs(statement)):
@@ -92,27 +92,27 @@ class _Flow:
         value, branch = lead.value, self._trail.branch
         if lead.is_offender:
             self._check_origin(lead)
-        if self._trace.symptom.fault is Fault.MISSING_KEY and (value.form is Form.DICT or value.name == "dict"):
+        if self._trace.symptom.fault is Fault.MISSING_KEY and (value.kind is ExprKind.DICT or value.name == "dict"):
             self._check_keys(lead)
-        match value.form:
-            case Form.NAME:
+        match value.kind:
+            case ExprKind.NAME:
                 self._name(lead)
-            case Form.ATTRIBUTE:
+            case ExprKind.ATTRIBUTE:
                 self._attribute(lead)
-            case Form.CALL:
+            case ExprKind.CALL:
                 self._call(lead)
-            case Form.INDEX:
+            case ExprKind.INDEX:
                 self._item(lead, value.parts[0], value.parts[1])
-            case Form.AWAIT | Form.KEYWORD:
+            case ExprKind.AWAIT | ExprKind.KEYWORD:
                 branch(lead, value.parts[0], 1.0, lead.within)
-            case Form.CHOICE:
+            case ExprKind.CHOICE:
                 for part, share in zip(value.parts, (0.9, 0.9, 0.4), strict=True):
                     branch(lead, part, share, lead.within if share > 0.5 else None)
-            case Form.SEQUENCE | Form.DICT | Form.COMPREHENSION:
+            case ExprKind.SEQUENCE | ExprKind.DICT | ExprKind.COMPREHENSION:
                 self._literal(lead)
             case _:
-                is_either = value.form is Form.BINARY and value.name in ("or", "and", "||", "&&", "??")
-                joins = bool(lead.within) and (value.name in ("+", "|") or value.form is Form.SPREAD)
+                is_either = value.is_binary and value.name in ("or", "and", "||", "&&", "??")
+                joins = bool(lead.within) and (value.name in ("+", "|") or value.is_spread)
                 for part in value.parts[:8]:
                     branch(
                         lead, part, 0.9 if len(value.parts) == 1 else 0.75, lead.within if is_either or joins else None
@@ -120,28 +120,28 @@ class _Flow:
 
     def _item(self, lead: Lead, container: Expression, key: Expression) -> None:
         self._stored_under(lead, key)
-        within = lead.within or None if key.form is Form.SLICE else wrapped(lead.within, selector_of(key))
+        within = lead.within or None if key.kind is ExprKind.SLICE else wrapped(lead.within, selector_of(key))
         self._trail.branch(lead, container, 0.7, within)
         self._trail.branch(lead, key, 0.5)
 
     def _literal(self, lead: Lead) -> None:
         value = lead.value
         for position, part in enumerate(value.parts):
-            item, within = part, unwrapped(lead.within, position if value.form is Form.SEQUENCE else None)
-            if part.form is Form.PAIR:
+            item, within = part, unwrapped(lead.within, position if value.kind is ExprKind.SEQUENCE else None)
+            if part.kind is ExprKind.PAIR:
                 item, within = part.parts[1], unwrapped(lead.within, selector_of(part.parts[0]))
-            elif part.form is Form.SPREAD:
+            elif part.is_spread:
                 within = lead.within or None
-            elif value.form is Form.COMPREHENSION and position:
+            elif value.kind is ExprKind.COMPREHENSION and position:
                 within = None
             if within is not None or position < 8:
                 self._trail.branch(lead, item, 0.3 if lead.within else 0.75, within)
 
     def _check_origin(self, lead: Lead) -> None:
         value, definition = lead.value, lead.scope.definition
-        is_library = value.form is Form.CALL and not self._symbols.callees(value, definition, guess=False)
+        is_library = value.is_call and not self._symbols.callees(value, definition, guess=False)
         if how := makes_offender(value, self._trace.symptom, self._inquiry.null, is_library=is_library):
-            is_told = value.form in (Form.NULL, Form.SEQUENCE) and len(lead.path) > 1 and how.startswith("is")
+            is_told = value.kind in (ExprKind.NULL, ExprKind.SEQUENCE) and len(lead.path) > 1 and how.startswith("is")
             self._trail.born(
                 lead, definition, value.span, lead.path[-1].text if is_told else f"{code(value.text)} {how}"
             )
@@ -170,10 +170,10 @@ class _Flow:
         around = next((s.blocks for s in body.at(value.line)), ())
         for statement, write in reversed(writes):
             in_same_loop = any(block.kind == "loop" and block in around for block in statement.blocks)
-            is_its_loop = statement.action is Action.LOOP and statement.line <= value.end_line
+            is_its_loop = statement.kind is StmtKind.LOOP and statement.line <= value.end_line
             is_before = statement.last_line < value.line or is_its_loop
             if is_before or in_same_loop:
-                self._write(lead, "assigned", scope, write, _told(write, statement.action), 0.95)
+                self._write(lead, "assigned", scope, write, _told(write, statement.kind), 0.95)
             rebinds = write.is_whole or bool(write.taken)
             if is_before and rebinds and all(block in around for block in statement.blocks):
                 return
@@ -187,7 +187,7 @@ class _Flow:
             by_name = self._writes[definition] = defaultdict(list)
             for statement in self._workspace.body(definition).statements:
                 for write in writes_in(statement, definition):
-                    if write.place.form is Form.NAME:
+                    if write.place.is_name:
                         by_name[write.place.name].append((statement, write))
         return self._writes[definition]
 
@@ -222,7 +222,7 @@ class _Flow:
         callers = self._callers(lead)
         for call, caller, share in callers:
             if argument := argument_for(call, body, name):
-                if argument.form is Form.SPREAD and caller.site and (outer := self._through_wrappers(caller.site)):
+                if argument.is_spread and caller.site and (outer := self._through_wrappers(caller.site)):
                     argument, caller = argument_for(outer[0], body, name) or argument, outer[1]
                 renamed = "on" if argument.text == name else f"as {code(name)}"
                 text = f"{name_of(caller.definition)} passes {code(argument.text)} {renamed}"
@@ -250,7 +250,7 @@ class _Flow:
     def _through_wrappers(self, site: Site) -> tuple[Expression, Scope] | None:
         """The first call further out that spells its arguments, past those that hand on `*args`."""
         for outer in self._trace.sites[self._trace.sites.index(site) :]:
-            if outer.call and not any(argument.form is Form.SPREAD for argument in outer.call.arguments):
+            if outer.call and not any(argument.is_spread for argument in outer.call.arguments):
                 return outer.call, Scope(outer.definition, outer)
         return None
 
@@ -272,7 +272,7 @@ class _Flow:
             rivals = len({other.definition for other in writes if other.is_related >= write.is_related})
             share = (0.9 if write.is_related else 0.7) * rivals**-0.35
             scope = lead.scope if write.definition == lead.scope.definition else Scope(write.definition)
-            text = f"{name_of(write.definition)} {_told(write, Action.ASSIGN, active=True)}"
+            text = f"{name_of(write.definition)} {_told(write, StmtKind.ASSIGN, active=True)}"
             self._write(lead, "attribute", scope, write, text, share)
 
     def _read_definition(self, lead: Lead, meant: Definition, likelihood: float) -> None:
@@ -314,12 +314,12 @@ class _Flow:
     def _results(self, lead: Lead, scope: Scope, likelihood: float) -> None:
         body, who = self._workspace.body(scope.definition), name_of(scope.definition)
         share = 0.9 * likelihood
-        results = [s for s in body.statements if s.action is Action.YIELD] or body.returns
+        results = [s for s in body.statements if s.kind is StmtKind.YIELD] or body.returns
         for statement in results[:10]:
             if value := statement.value:
-                verb = "yields" if statement.action is Action.YIELD else "returns"
+                verb = "yields" if statement.kind is StmtKind.YIELD else "returns"
                 # A decorated generator is a fixture or a context manager, and stands for what it yields.
-                is_item = statement.action is Action.YIELD and not body.decorators
+                is_item = statement.kind is StmtKind.YIELD and not body.decorators
                 onward = replace(lead, within=unwrapped(lead.within)) if is_item else lead
                 self._trail.hop(onward, "returned", scope, value.span, f"{who} {verb} {code(value.text)}", value, share)
         if lead.is_offender and self._trace.symptom.fault is Fault.NULL and not body.is_generator:
@@ -334,7 +334,7 @@ class _Flow:
                 )
 
     def _stored_under(self, lead: Lead, key: Expression) -> None:
-        if key.form is not Form.STRING or not lead.is_worth_a_search():
+        if not key.is_string or not lead.is_worth_a_search():
             return
         writes = key_writes(self._inquiry, key.name, lead.scope.definition.file)
         for write in writes:
@@ -361,17 +361,17 @@ def _place(write: Write) -> Span:
     return write.value.span if write.value and write.value.line == write.place.line else write.place.span
 
 
-def _told(write: Write, action: Action, *, active: bool = False) -> str:
-    written = write.place.name if write.place.form is Form.KEYWORD else write.place.text
+def _told(write: Write, action: StmtKind, *, active: bool = False) -> str:
+    written = write.place.name if write.place.is_keyword else write.place.text
     target, value = code(written), code(write.value.text) if write.value else "nothing"
-    if action is Action.LOOP:
+    if action is StmtKind.LOOP:
         return f"{target} is each item of {value}"
     if not write.is_whole:
         return (
             f"changes {target}"
             if active
             else f"{target} is changed with {value}"
-            if action is not Action.ASSIGN
+            if action is not StmtKind.ASSIGN
             else f"{target} depends on {value}"
         )
     return f"sets {target} to {value}" if active else f"{target} is set to {value}"

@@ -19,7 +19,7 @@ from tracewhy.localize.shape import describe_company, describe_shapes
 from tracewhy.localize.spectrum import add_suspicious, spectrum_of, weigh_untested
 from tracewhy.localize.stack import read_stack
 from tracewhy.localize.texts import text_fields
-from tracewhy.workspace.coverage import Coverage
+from tracewhy.recording.coverage import Coverage
 
 
 @dataclass(frozen=True, slots=True)

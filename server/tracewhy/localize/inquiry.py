@@ -16,9 +16,9 @@ from tracewhy.localize.subjects import Subject, find_subjects, marked_expression
 from tracewhy.localize.symbols import Symbols
 from tracewhy.localize.symptom import Fault, Symptom, Use, read_symptom
 from tracewhy.model import Cancelled, Definition, Error, Failure, Frame, Location, Relation, TracewhyError
+from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
+from tracewhy.syntax.languages import PYTHON, is_test, language_of
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import PYTHON, is_test, language_of
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Site:
     @cached_property
     def call(self) -> Expression | None:
         """The call that was under way."""
-        calls = [e for statement in self.statements for e in statement.walk() if e.form is Form.CALL]
+        calls = [e for statement in self.statements for e in statement.walk() if e.is_call]
         name = (self.callee.printed.function or "").rpartition(".")[2] if self.callee else None
         marked = marked_expression(self.statements, self.frame.printed)
         if marked in calls:
@@ -72,7 +72,7 @@ class Site:
 
     @property
     def only_raises(self) -> bool:
-        return any(statement.action is Action.RAISE for statement in self.statements)
+        return any(statement.kind is StmtKind.RAISE for statement in self.statements)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from tracewhy.localize.inquiry import Inquiry, Site, Trace
 from tracewhy.localize.symptom import Fault
 from tracewhy.localize.writers import Selector
 from tracewhy.model import Definition, Location, Span, Step
-from tracewhy.workspace.syntax.code import Expression
+from tracewhy.syntax.body import Expression
 
 # How to get from a value to the offender: () if it is the offender, ("port",) if that is under its key "port", and
 # None if the value merely went into making it.

@@ -15,9 +15,9 @@ from tracewhy.localize.quotations import match_identifiers, match_phrases
 from tracewhy.localize.reach import Seed, walk
 from tracewhy.localize.texts import FIELD_NAMES, STOP_WORDS
 from tracewhy.model import Definition, DefinitionKind
+from tracewhy.syntax.languages import is_peripheral, is_test
+from tracewhy.text.words import identifiers, split_words, terms, terms_of
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import is_peripheral, is_test
-from tracewhy.workspace.words import identifiers, split_words, terms, terms_of
 
 _TERMS_A_FIELD = 80
 _FILES_A_FIELD = {"prose": 14, "title": 8, "test": 6, "test_name": 4, "message": 5, "frames": 3}

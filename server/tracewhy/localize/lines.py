@@ -6,8 +6,8 @@ import math
 
 from tracewhy.localize.gather import Findings
 from tracewhy.model import Definition
-from tracewhy.workspace.syntax.code import Action, Form
-from tracewhy.workspace.words import split_words, terms_of
+from tracewhy.syntax.body import StmtKind
+from tracewhy.text.words import split_words, terms_of
 
 Features = dict[str, float]
 
@@ -31,9 +31,9 @@ def describe_lines(findings: Findings, definition: Definition) -> dict[int, Feat
     lines: dict[int, Features] = {definition.line: {"line.signature": 1.0}}
     for statement in body.statements[:400]:
         features = lines.setdefault(statement.line, {})
-        features[f"line.{statement.action.name.lower()}"] = 1.0
+        features[f"line.{statement.kind.name.lower()}"] = 1.0
         features["line.depth"] = min(len(statement.blocks), 4) / 4
-        if any(e.form is Form.CALL for e in statement.walk()):
+        if any(e.is_call for e in statement.walk()):
             features["line.calls"] = 1.0
     for clue in inquiry.board.clues[definition]:
         if clue.line and definition.first_line <= clue.line <= definition.last_line:
@@ -66,9 +66,7 @@ def _mark_crash(findings: Findings, definition: Definition, lines: dict[int, Fea
         crash, fault = site.location.line, findings.inquiry.symptom.fault
         lines.setdefault(crash, {})[f"line.crash_{fault}"] = 1.0
         guards = [block.line for statement in site.statements for block in statement.blocks]
-        used = {
-            e.name for statement in site.statements for e in statement.walk() if e.form is Form.NAME and not e.is_self
-        }
+        used = {e.name for statement in site.statements for e in statement.walk() if e.is_name and not e.is_self}
         for line, features in lines.items():
             if line != crash:
                 features["line.before_crash" if line < crash else "line.after_crash"] = 1 / (1 + abs(crash - line) / 4)
@@ -78,8 +76,8 @@ def _mark_crash(findings: Findings, definition: Definition, lines: dict[int, Fea
             if (
                 statement.line < crash
                 and statement.line in lines
-                and any(e.name in used for e in statement.walk() if e.form is Form.NAME)
+                and any(e.name in used for e in statement.walk() if e.is_name)
             ):
                 lines[statement.line][
-                    "line.tests_input" if statement.action is Action.TEST else "line.touches_input"
+                    "line.tests_input" if statement.kind is StmtKind.TEST else "line.touches_input"
                 ] = 1.0

@@ -15,7 +15,7 @@ from tracewhy.localize.reach import Seed, walk
 from tracewhy.localize.search import unit_at
 from tracewhy.localize.texts import FIELD_NAMES
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.workspace.languages import is_peripheral
+from tracewhy.syntax.languages import is_peripheral
 
 _NAMES_A_FIELD = 30
 _MOST_DEFINING_FILES = 12

@@ -6,12 +6,11 @@ import re
 
 from tracewhy.localize.clues import Clue, code, name_of
 from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.spelling import is_near_miss
 from tracewhy.localize.symptom import Fault
 from tracewhy.localize.writers import attribute_writes, key_writes, stored_keys, writes_in
 from tracewhy.model import Definition, DefinitionKind, Location
-from tracewhy.workspace.modules import python_module_file
-from tracewhy.workspace.syntax.code import Form
+from tracewhy.semantics.python_modules import python_module_file
+from tracewhy.text.spelling import is_near_miss
 
 
 def find_providers(inquiry: Inquiry) -> None:
@@ -83,7 +82,7 @@ def _similar_members(inquiry: Inquiry, cls: Definition) -> None:
             if member in inquiry.symbols.constructors(owner):
                 statements = inquiry.workspace.body(member).statements
                 places = (write.place for statement in statements for write in writes_in(statement, member))
-                spelled += [(place.name, place.line) for place in places if place.form is Form.ATTRIBUTE]
+                spelled += [(place.name, place.line) for place in places if place.is_attribute]
             for other, line in spelled:
                 if is_near_miss(other, name):
                     text = f"{name_of(owner)} has {code(other)} at {member.file}:{line}, not {code(name)}."
@@ -113,8 +112,8 @@ def _builders_of_sibling_keys(inquiry: Inquiry) -> None:
         return
     site, subjects = inquiry.traces[0].subjects
     container, wanted = subjects[0].value.text, inquiry.symptom.name
-    reads = (e for e in site.body.expressions if e.form is Form.INDEX and e.parts[0].text == container)
-    siblings = list(dict.fromkeys(e.parts[1].name for e in reads if e.parts[1].form is Form.STRING))
+    reads = (e for e in site.body.expressions if e.is_index and e.parts[0].text == container)
+    siblings = list(dict.fromkeys(e.parts[1].name for e in reads if e.parts[1].is_string))
     siblings = [key for key in siblings if key != wanted][:4]
     builders = dict.fromkeys(w.definition for key in siblings for w in key_writes(inquiry, key, site.location.file))
     for builder in builders:
@@ -191,9 +190,7 @@ def _skipped_assignment(inquiry: Inquiry) -> None:
     name = inquiry.symptom.name
     for site in inquiry.sites[:1]:
         for statement in site.body.statements:
-            binds = any(
-                w.place.form is Form.NAME and w.place.name == name for w in writes_in(statement, site.definition)
-            )
+            binds = any(w.place.is_name and w.place.name == name for w in writes_in(statement, site.definition))
             if binds and statement.blocks and statement.line < site.location.line:
                 block = statement.blocks[-1]
                 text = (

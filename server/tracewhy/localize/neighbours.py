@@ -9,8 +9,7 @@ from tracewhy.localize.clues import Clue, code, name_of
 from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.writers import writes_in
 from tracewhy.model import Definition, Frame, Origin
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Form
+from tracewhy.syntax.languages import is_test
 
 _SHORTEST_ECHO = 15
 _RARE_NAME = 6  # files that mention it
@@ -74,7 +73,7 @@ def _relatives(inquiry: Inquiry, site: Site, strength: float) -> None:
 
 def _state_keepers(inquiry: Inquiry, site: Site, strength: float) -> None:
     """The other methods that change the attributes which this one had read before it failed."""
-    read = (e for e in site.body.expressions if e.form is Form.ATTRIBUTE and e.parts[0].is_self)
+    read = (e for e in site.body.expressions if e.is_attribute and e.parts[0].is_self)
     names = sorted({attribute.name for attribute in read if attribute.line <= site.location.line})
     if not names or not (cls := inquiry.symbols.class_of(site.definition)):
         return

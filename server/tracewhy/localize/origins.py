@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tracewhy.localize.symptom import Fault, Symptom
-from tracewhy.workspace.syntax.code import Expression, Form
+from tracewhy.syntax.body import Expression, ExprKind
 
 _RESULT_TYPES = {
     **dict.fromkeys(("str", "repr", "input", "join", "format", "decode", "strip", "lower", "upper", "getenv"), "str"),
@@ -19,27 +19,27 @@ _ALWAYS_NULL = frozenset({"sort", "reverse", "append", "extend", "update", "inse
 
 def literal_type(expression: Expression) -> str:
     """The name of the type that the expression plainly has; empty when its shape does not say."""
-    form, name = expression.form, expression.name
+    form, name = expression.kind, expression.name
     match form:
-        case Form.NULL:
+        case ExprKind.NULL:
             return "NoneType"
-        case Form.STRING:
+        case ExprKind.STRING:
             return "bytes" if expression.text[:1] in "bB" else "str"
-        case Form.NUMBER:
+        case ExprKind.NUMBER:
             return "float" if "." in name else "int"
-        case Form.BOOLEAN:
+        case ExprKind.BOOLEAN:
             return "bool"
-        case Form.DICT:
+        case ExprKind.DICT:
             return "dict"
-        case Form.SEQUENCE | Form.COMPREHENSION:
+        case ExprKind.SEQUENCE | ExprKind.COMPREHENSION:
             return name
-        case Form.CLOSURE:
+        case ExprKind.CLOSURE:
             return "function"
-        case Form.BINARY if name == "/":
+        case ExprKind.BINARY if name == "/":
             return "float"
-        case Form.BINARY if name in ("%", "+"):
-            return "str" if expression.parts[0].form is Form.STRING else ""
-        case Form.CALL:
+        case ExprKind.BINARY if name in ("%", "+"):
+            return "str" if expression.parts[0].is_string else ""
+        case ExprKind.CALL:
             return _RESULT_TYPES.get(name, name)
     return ""
 
@@ -47,11 +47,11 @@ def literal_type(expression: Expression) -> str:
 def makes_offender(expression: Expression, symptom: Symptom, null: str, *, is_library: bool) -> str:
     """How the expression gives the offending value, as the end of a sentence; empty if it does not."""
     if symptom.fault is Fault.NULL:
-        if expression.form is Form.NULL:
+        if expression.kind is ExprKind.NULL:
             return f"is {null}"
-        return _null_result(expression, null) if expression.form is Form.CALL and is_library else ""
+        return _null_result(expression, null) if expression.is_call and is_library else ""
     if symptom.fault is Fault.OUT_OF_RANGE:
-        return "is empty" if expression.form is Form.SEQUENCE and not expression.parts else ""
+        return "is empty" if expression.kind is ExprKind.SEQUENCE and not expression.parts else ""
     if symptom.type and literal_type(expression) == symptom.type:
         return f"makes a `{symptom.type}`"
     return ""
@@ -59,7 +59,7 @@ def makes_offender(expression: Expression, symptom: Symptom, null: str, *, is_li
 
 def _null_result(call: Expression, null: str) -> str:
     name, arguments = call.name, call.arguments
-    defaults_to_null = bool(arguments) and arguments[-1].form is Form.NULL
+    defaults_to_null = bool(arguments) and arguments[-1].kind is ExprKind.NULL
     if name == "get" and call.receiver and (len(arguments) == 1 or defaults_to_null):
         return f"gives {null} when that key is missing"
     if name in _NULL_WHEN_ABSENT or (name in ("getattr", "next", "pop") and defaults_to_null):

@@ -11,7 +11,7 @@ from tracewhy.localize.clues import Clue, code
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.texts import FIELD_NAMES, STOP_WORDS
 from tracewhy.model import Definition
-from tracewhy.workspace.words import split_words, terms_of
+from tracewhy.text.words import split_words, terms_of
 
 _PHRASE_WORDS = 3
 _IDENTIFIERS_A_FIELD = 60

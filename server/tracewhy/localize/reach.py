@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from tracewhy.localize.clues import Clue, name_of
 from tracewhy.localize.inquiry import InputKind, Inquiry, Site
 from tracewhy.model import Definition, DefinitionKind, Location, Step
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Expression, Form, Statement
+from tracewhy.syntax.body import Expression, ExprKind, Statement
+from tracewhy.syntax.languages import is_test
 
 _WEAKEST = 0.004
 _GUESSED_FROM = 0.05
@@ -110,13 +110,13 @@ def _edges(
     for statement, weight in [*weighted, *((decorator, 0.4) for decorator in body.decorators)]:
         callees = set()
         for expression in statement.walk():
-            if expression.form is Form.CALL:
+            if expression.is_call:
                 callees.add(expression.parts[0])
                 found, verb = symbols.callees(expression, definition, guess=guess), "calls"
                 if len(found) == 1 and guess and expression.receiver and found[0][0].kind is DefinitionKind.METHOD:
                     overrides = symbols.overrides(found[0][0])
                     found = [*found, *((other, 0.8 * len(overrides) ** -0.4) for other in overrides)]
-            elif expression.form in (Form.NAME, Form.ATTRIBUTE) and expression not in callees:
+            elif expression.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE) and expression not in callees:
                 meanings = symbols.meanings(expression, definition, guess=guess and site is not None)
                 found, verb = [(meant, 0.6 * share) for meant, share in meanings], "uses"
             else:

@@ -16,7 +16,7 @@ from tracewhy.localize.lexical import known_share
 from tracewhy.localize.priors import prior
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Origin
-from tracewhy.workspace.languages import is_test
+from tracewhy.syntax.languages import is_test
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tracewhy.model import Definition, DefinitionKind
+from tracewhy.syntax.languages import is_peripheral, language_of
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import is_peripheral, language_of
 
 # Budgets are counts, so that the same input gives the same answer on any machine.
 _FILES_A_SEARCH = 6

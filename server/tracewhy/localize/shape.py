@@ -12,7 +12,7 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.priors import prior_score
 from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.workspace.languages import is_peripheral, is_test
+from tracewhy.syntax.languages import is_peripheral, is_test
 
 _BRANCH = re.compile(r"\n\s*(?:\} )?(?:if|elif|else|for|while|except|catch|case)\b")
 _MANY_BRANCHES = 12

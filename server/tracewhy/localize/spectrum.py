@@ -8,8 +8,8 @@ from tracewhy.localize.clues import Clue
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.search import unit_at
 from tracewhy.model import Definition
-from tracewhy.workspace.coverage import Counts, Coverage, Spectrum
-from tracewhy.workspace.languages import is_test
+from tracewhy.recording.coverage import Counts, Coverage, Spectrum
+from tracewhy.syntax.languages import is_test
 
 _MAX_FILES = 80
 _NEW_CANDIDATES = 60

@@ -12,8 +12,8 @@ from tracewhy.localize.subjects import marked_expression
 from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.localize.symptom import short_type
 from tracewhy.model import DefinitionKind, Origin, Span
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Action, Form
+from tracewhy.syntax.body import StmtKind
+from tracewhy.syntax.languages import is_test
 
 # What a runtime runs in order to raise an error. The failing line did not ask for it.
 _RAISES_FOR_THE_LINE = re.compile(
@@ -58,7 +58,7 @@ def _measures(inquiry: Inquiry, trace: Trace, site: Site, product: list[Site]) -
         yield "calls_widely_used", math.log(users[0]) / 3
     if trace.error.frames and trace.error.frames[-1].origin is Origin.OUT_OF_CORPUS:
         yield "near_top_for_a_script", 1 / (1 + depth)
-    names = {e.name for statement in site.statements for e in statement.walk() if e.form is Form.NAME and not e.is_self}
+    names = {e.name for statement in site.statements for e in statement.walk() if e.is_name and not e.is_self}
     if used := names & site.body.locals:
         targets = (t for s in site.body.statements if s.last_line < site.location.line for t in s.targets)
         rebound = {name.name for target in targets for name in target.walk()}
@@ -93,11 +93,11 @@ def _traits(site: Site, product: list[Site], depth: int | None) -> Iterator[str]
         yield "special_method"
     if site.only_raises:
         yield "only_raises"
-    if any(statement.action is Action.ASSERT for statement in statements):
+    if any(statement.kind is StmtKind.ASSERT for statement in statements):
         yield "asserts"
     if _passes_through(site):
         yield "passes_through"
-    if site.callee and call and any(a.form is not Form.NAME and a.form is not Form.SPREAD for a in call.arguments):
+    if site.callee and call and any(not a.is_name and not a.is_spread for a in call.arguments):
         yield "builds_arguments"
     if site.callee and call and not call.arguments:
         yield "passes_nothing"
@@ -114,7 +114,7 @@ def _traits(site: Site, product: list[Site], depth: int | None) -> Iterator[str]
 
 
 def _passes_through(site: Site) -> bool:
-    return site.callee is not None and site.call is not None and any(a.form is Form.SPREAD for a in site.call.arguments)
+    return site.callee is not None and site.call is not None and any(a.is_spread for a in site.call.arguments)
 
 
 def _is_bystander(site: Site) -> bool:

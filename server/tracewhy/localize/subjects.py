@@ -7,9 +7,17 @@ from dataclasses import dataclass
 
 from tracewhy.localize.symptom import Fault, Symptom, Use
 from tracewhy.model import PrintedFrame
-from tracewhy.workspace.syntax.code import Action, Expression, Form, Statement
+from tracewhy.syntax.body import Expression, ExprKind, Statement, StmtKind
 
-_CAN_VARY = (Form.NAME, Form.ATTRIBUTE, Form.CALL, Form.INDEX, Form.BINARY, Form.AWAIT, Form.CHOICE)
+_CAN_VARY = (
+    ExprKind.NAME,
+    ExprKind.ATTRIBUTE,
+    ExprKind.CALL,
+    ExprKind.INDEX,
+    ExprKind.BINARY,
+    ExprKind.AWAIT,
+    ExprKind.CHOICE,
+)
 _LOGIC = ("and", "or", "&&", "||", "is", "is not", "==", "!=", "===", "!==")
 
 
@@ -35,7 +43,7 @@ def find_subjects(statements: list[Statement], printed: PrintedFrame, symptom: S
         (value, operation)
         for statement in statements
         for value, operation in _uses(statement, symptom)
-        if value.form in _CAN_VARY or symptom.fault is Fault.WRONG_TYPE
+        if value.kind in _CAN_VARY or symptom.fault is Fault.WRONG_TYPE
     ]
     if symptom.fault is Fault.NULL:
         pairs = [pair for pair in pairs if not pair[0].is_self]
@@ -43,7 +51,7 @@ def find_subjects(statements: list[Statement], printed: PrintedFrame, symptom: S
     for narrower in (
         [pair for pair in pairs if marked in pair],
         [pair for pair in pairs if spelled and pair[0].text.removeprefix("this.") == spelled],
-        [pair for pair in pairs if symptom.function and pair[0].form is Form.CALL and pair[0].name == symptom.function],
+        [pair for pair in pairs if symptom.function and pair[0].is_call and pair[0].name == symptom.function],
         [pair for pair in pairs if _shown_to_be(pair[0], printed, symptom)],
         [pair for pair in pairs if printed.line and pair[1].line <= printed.line <= pair[1].end_line],
     ):
@@ -55,15 +63,15 @@ def find_subjects(statements: list[Statement], printed: PrintedFrame, symptom: S
 def inputs(statement: Statement) -> Iterator[Expression]:
     """The values that a statement works on; for a `raise`, also those that decided that it ran."""
     deciding = [block.subject for block in statement.blocks[-2:] if block.kind in ("if", "else")]
-    pending = [statement.value, *(deciding if statement.action is Action.RAISE else ())]
+    pending = [statement.value, *(deciding if statement.kind is StmtKind.RAISE else ())]
     while pending:
         expression = pending.pop(0)
         if expression is None:
             continue
-        if expression.form in (Form.NAME, Form.ATTRIBUTE, Form.INDEX):
+        if expression.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE, ExprKind.INDEX):
             yield expression
-        elif expression.form is Form.CALL:
-            if statement.action is not Action.RAISE or expression is not statement.value:
+        elif expression.is_call:
+            if statement.kind is not StmtKind.RAISE or expression is not statement.value:
                 yield expression
             pending += [expression.receiver, *expression.arguments]
         else:
@@ -72,10 +80,10 @@ def inputs(statement: Statement) -> Iterator[Expression]:
 
 def _uses(statement: Statement, symptom: Symptom) -> Iterator[tuple[Expression, Expression]]:
     use, value = symptom.use, statement.value
-    unpacks = any(target.form in (Form.SEQUENCE, Form.OTHER) for target in statement.targets)
-    if value and use in (Use.ITERATE, Use.UNPACK) and (unpacks or statement.action is Action.LOOP):
+    unpacks = any(target.kind in (ExprKind.SEQUENCE, ExprKind.OTHER) for target in statement.targets)
+    if value and use in (Use.ITERATE, Use.UNPACK) and (unpacks or statement.kind is StmtKind.LOOP):
         yield value, value
-    if value and use is Use.OPERATOR and statement.action is Action.UPDATE:
+    if value and use is Use.OPERATOR and statement.kind is StmtKind.UPDATE:
         yield from ((operand, operand) for operand in (*statement.targets, value))
     for expression in statement.walk():
         yield from ((operand, expression) for operand in _operands(expression, symptom))
@@ -83,33 +91,41 @@ def _uses(statement: Statement, symptom: Symptom) -> Iterator[tuple[Expression, 
 
 def _operands(expression: Expression, symptom: Symptom) -> tuple[Expression, ...]:
     """The parts of an expression that could have failed in the way that the symptom describes."""
-    form, name, parts = expression.form, expression.name, expression.parts
+    form, name, parts = expression.kind, expression.name, expression.parts
     match symptom.use:
-        case Use.ATTRIBUTE if form is Form.ATTRIBUTE and (symptom.name in ("", name) or _is_mangled(symptom, name)):
+        case Use.ATTRIBUTE if form is ExprKind.ATTRIBUTE and (symptom.name in ("", name) or _is_mangled(symptom, name)):
             return parts
-        case Use.SUBSCRIPT if form is Form.INDEX and _may_be_key(parts[1], symptom):
+        case Use.SUBSCRIPT if form is ExprKind.INDEX and _may_be_key(parts[1], symptom):
             return parts[:1]
-        case Use.SUBSCRIPT if form is Form.CALL and name in ("pop", "remove") and expression.receiver:
+        case Use.SUBSCRIPT if form is ExprKind.CALL and name in ("pop", "remove") and expression.receiver:
             return (expression.receiver,) if symptom.fault in (Fault.MISSING_KEY, Fault.OUT_OF_RANGE) else ()
-        case Use.INDEX if form is Form.INDEX:
+        case Use.INDEX if form is ExprKind.INDEX:
             return parts[1:]
-        case Use.CALL if form is Form.CALL and symptom.fault is not Fault.SIGNATURE:
+        case Use.CALL if form is ExprKind.CALL and symptom.fault is not Fault.SIGNATURE:
             return parts[:1]
-        case Use.ITERATE if form is Form.BINARY and name in ("in", "not in"):
+        case Use.ITERATE if form is ExprKind.BINARY and name in ("in", "not in"):
             return parts[1:]
-        case Use.ITERATE if form is Form.SPREAD:
+        case Use.ITERATE if form is ExprKind.SPREAD:
             return parts
-        case Use.ITERATE if form is Form.CALL and name in ("list", "set", "tuple", "sorted", "enumerate", "zip", "sum"):
+        case Use.ITERATE if form is ExprKind.CALL and name in (
+            "list",
+            "set",
+            "tuple",
+            "sorted",
+            "enumerate",
+            "zip",
+            "sum",
+        ):
             return parts[1:]
-        case Use.OPERATOR if form is Form.BINARY and name not in _LOGIC and symptom.operator in ("", name):
+        case Use.OPERATOR if form is ExprKind.BINARY and name not in _LOGIC and symptom.operator in ("", name):
             return parts
-        case Use.DIVIDE if form is Form.BINARY and name in ("/", "//", "%"):
+        case Use.DIVIDE if form is ExprKind.BINARY and name in ("/", "//", "%"):
             return parts[1:]
-        case Use.AWAIT if form is Form.AWAIT:
+        case Use.AWAIT if form is ExprKind.AWAIT:
             return parts
-        case Use.ARGUMENT if form is Form.CALL and symptom.function.rpartition(".")[2] in ("", name):
-            return tuple(part.parts[0] if part.form is Form.KEYWORD else part for part in parts[1:])
-        case Use.NAME if form is Form.NAME and name == symptom.name:
+        case Use.ARGUMENT if form is ExprKind.CALL and symptom.function.rpartition(".")[2] in ("", name):
+            return tuple(part.parts[0] if part.is_keyword else part for part in parts[1:])
+        case Use.NAME if form is ExprKind.NAME and name == symptom.name:
             return (expression,)
     return ()
 
@@ -119,9 +135,9 @@ def _is_mangled(symptom: Symptom, name: str) -> bool:
 
 
 def _may_be_key(key: Expression, symptom: Symptom) -> bool:
-    if symptom.fault is Fault.MISSING_KEY and key.form is Form.STRING and not key.parts:
+    if symptom.fault is Fault.MISSING_KEY and key.is_string and not key.parts:
         return key.name == symptom.name
-    return symptom.fault is not Fault.OUT_OF_RANGE or key.form not in (Form.STRING, Form.SLICE)
+    return symptom.fault is not Fault.OUT_OF_RANGE or key.kind not in (ExprKind.STRING, ExprKind.SLICE)
 
 
 def _shown_to_be(value: Expression, printed: PrintedFrame, symptom: Symptom) -> bool:

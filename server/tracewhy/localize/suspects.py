@@ -19,7 +19,7 @@ from tracewhy.localize.scoring import (
     probabilities,
 )
 from tracewhy.model import Definition, Evidence, Failure, Snippet, Span, Suspect
-from tracewhy.workspace.source import Source
+from tracewhy.syntax.source import Source
 
 MAX_SUSPECTS = 10
 _MAX_EVIDENCE = 4

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 
 from tracewhy.localize.search import Search
 from tracewhy.model import Definition, DefinitionKind
+from tracewhy.semantics.python_modules import python_module_file
+from tracewhy.syntax.body import Expression, ExprKind, StmtKind
+from tracewhy.syntax.languages import PYTHON
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import PYTHON
-from tracewhy.workspace.modules import python_module_file
-from tracewhy.workspace.syntax.code import Action, Expression, Form
 
 Guess = tuple[Definition, float]  # a definition, and how likely it is the one meant
 
@@ -106,14 +106,14 @@ class Symbols:
 
     def meanings(self, expression: Expression, scope: Definition, *, guess: bool = True) -> list[Guess]:
         """What a name or attribute refers to. With `guess`, an unknown receiver matches by the attribute's name."""
-        if expression.form is Form.NAME:
+        if expression.is_name:
             if expression.name == "cls" and (cls := self.class_of(scope)):
                 return [(cls, 1.0)]
             return [] if self._is_local(expression.name, scope) else _shared(self.lookup(expression.name, scope))
-        if expression.form is not Form.ATTRIBUTE:
+        if not expression.is_attribute:
             return []
         receiver = expression.parts[0]
-        is_super = receiver.name == "super" and receiver.form in (Form.CALL, Form.NAME)
+        is_super = receiver.name == "super" and receiver.kind in (ExprKind.CALL, ExprKind.NAME)
         owners = [cls] if is_super and (cls := self.class_of(scope)) else self.types(receiver, scope)
         found = [m for owner in owners for m in self.member(owner, expression.name, inherited_only=is_super)]
         if found or is_super or not guess:
@@ -129,7 +129,7 @@ class Symbols:
         """What a call runs. A class stands for its constructors."""
         callee = call.parts[0]
         found = self.meanings(callee, scope, guess=guess)
-        if found or callee.form is Form.ATTRIBUTE:
+        if found or callee.is_attribute:
             return found
         return _shared([method for cls in self.types(callee, scope) for method in self.member(cls, "__call__")])
 
@@ -165,10 +165,10 @@ class Symbols:
 
     def is_external(self, expression: Expression, scope: Definition) -> bool:
         """The expression starts from a literal, a built-in or something imported from a library."""
-        while expression.form in (Form.ATTRIBUTE, Form.CALL, Form.INDEX):
+        while expression.kind in (ExprKind.ATTRIBUTE, ExprKind.CALL, ExprKind.INDEX):
             expression = expression.parts[0]
-        if expression.form is not Form.NAME:
-            return expression.form in (Form.STRING, Form.DICT, Form.SEQUENCE, Form.NUMBER)
+        if not expression.is_name:
+            return expression.kind in (ExprKind.STRING, ExprKind.DICT, ExprKind.SEQUENCE, ExprKind.NUMBER)
         name = expression.name
         if self._is_local(name, scope) or self._workspace.language(scope.file) is not PYTHON:
             return False
@@ -181,18 +181,22 @@ class Symbols:
     def _infer(self, expression: Expression, scope: Definition, depth: int) -> Iterator[Definition]:
         if expression.is_self:
             yield from filter(None, [self.class_of(scope)])
-        elif expression.form is Form.NAME and self._is_local(expression.name, scope):
+        elif expression.is_name and self._is_local(expression.name, scope):
             yield from self._local_types(expression.name, scope, depth)
-        elif expression.form is Form.NAME:
+        elif expression.is_name:
             yield from self._types_of_definitions(self.lookup(expression.name, scope), depth)
-        elif expression.form is Form.ATTRIBUTE:
+        elif expression.is_attribute:
             for owner in self.types(expression.parts[0], scope, depth):
                 yield from self._types_of_definitions(self.member(owner, expression.name), depth)
                 yield from self._attribute_types(owner, expression.name, depth)
-        elif expression.form is Form.CALL:
+        elif expression.is_call:
             for callee, _ in self.meanings(expression.parts[0], scope, guess=False)[:2]:
                 yield from self._result_types(callee, depth)
-        elif expression.form in (Form.AWAIT, Form.CHOICE, Form.UNARY) or expression.name in ("or", "||", "??"):
+        elif expression.kind in (ExprKind.AWAIT, ExprKind.CHOICE, ExprKind.UNARY) or expression.name in (
+            "or",
+            "||",
+            "??",
+        ):
             for part in expression.parts[:2]:
                 yield from self.types(part, scope, depth)
 
@@ -204,8 +208,8 @@ class Symbols:
                 for fixture in self.fixtures(name, scope):
                     yield from self._result_types(fixture, depth)
         for statement in body.statements:
-            binds = any(target.form is Form.NAME and target.name == name for target in statement.targets)
-            if binds and statement.value and statement.action in (Action.ASSIGN, Action.ENTER):
+            binds = any(target.is_name and target.name == name for target in statement.targets)
+            if binds and statement.value and statement.kind in (StmtKind.ASSIGN, StmtKind.ENTER):
                 yield from self.types(statement.value, scope, depth)
 
     def _annotated(self, annotation: str, scope: Definition) -> Iterator[Definition]:
@@ -217,7 +221,7 @@ class Symbols:
             return
         for method in (*self.constructors(owner), *self.member(owner, "setUp"), *self.member(owner, "setup_method")):
             for statement in self._workspace.body(method).statements:
-                if statement.value and any(t.form is Form.ATTRIBUTE and t.name == name for t in statement.targets):
+                if statement.value and any(t.is_attribute and t.name == name for t in statement.targets):
                     yield from self.types(statement.value, method, depth)
 
     def _types_of_definitions(self, definitions: Iterable[Definition], depth: int) -> Iterator[Definition]:
@@ -235,7 +239,7 @@ class Symbols:
             yield from self._types_of_definitions([callee], depth)
             return
         for statement in self._workspace.body(callee).statements:
-            if statement.value and statement.action in (Action.RETURN, Action.YIELD):
+            if statement.value and statement.kind in (StmtKind.RETURN, StmtKind.YIELD):
                 yield from self.types(statement.value, callee, depth)
 
     def _module_member(self, file: str, name: str) -> list[Definition]:

@@ -6,9 +6,9 @@ import re
 
 from tracewhy.localize.inquiry import InputKind, Inquiry
 from tracewhy.localize.symptom import short_type
-from tracewhy.masking import MASK, mask
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.words import terms_of
+from tracewhy.syntax.languages import is_test
+from tracewhy.text.masking import MASK, mask
+from tracewhy.text.words import terms_of
 
 _FIELD_LENGTH = 8000
 _COMMENT = re.compile(r"<!--.{0,3000}?-->", re.DOTALL)

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from tracewhy.localize.clues import code, name_of
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.lexical import known_share
-from tracewhy.localize.spelling import is_near_miss
 from tracewhy.localize.symptom import Fault, short_type
 from tracewhy.model import Suspect, Verdict
-from tracewhy.workspace.languages import language_of
-from tracewhy.workspace.modules import python_module_file
+from tracewhy.semantics.python_modules import python_module_file
+from tracewhy.syntax.languages import language_of
+from tracewhy.text.spelling import is_near_miss
 
 _STANDS_OUT_FROM = 0.12
 _STANDS_OUT_UNPLACED_FROM = 0.5  # when nothing but its words ties a trace to the project

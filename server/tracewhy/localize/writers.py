@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Body, Expression, ExprKind, Statement, StmtKind
 
 MUTATORS = frozenset(
     {"append", "add", "extend", "insert", "update", "setdefault", "push", "put", "pop", "remove", "clear", "discard"}
@@ -52,9 +52,9 @@ def attribute_writes(inquiry: Inquiry, name: str, owners: list[Definition], near
         for statement in body.at(line):
             for write in writes_in(statement, definition):
                 place = write.place
-                if place.name != name or not (place.form is Form.ATTRIBUTE or _is_field(inquiry, body, place)):
+                if place.name != name or not (place.is_attribute or _is_field(inquiry, body, place)):
                     continue
-                on_itself = place.form is Form.NAME or place.parts[0].is_self
+                on_itself = place.is_name or place.parts[0].is_self
                 if is_related or not (owners and on_itself):
                     writes.append(replace(write, is_related=is_related and on_itself))
     return writes or list(_passed_by_keyword(inquiry, name, near))
@@ -68,7 +68,7 @@ def _passed_by_keyword(inquiry: Inquiry, name: str, near: str) -> Iterator[Write
     files = inquiry.search.containing(pattern, name, near, 4)
     for definition in list(dict.fromkeys(found for found, _ in inquiry.search.occurrences(pattern, files)))[:6]:
         for keyword in inquiry.workspace.body(definition).expressions:
-            if keyword.form is Form.KEYWORD and keyword.name == name:
+            if keyword.is_keyword and keyword.name == name:
                 yield Write(definition, keyword, keyword.parts[0], is_related=False)
 
 
@@ -84,20 +84,20 @@ def _may_write(inquiry: Inquiry, definition: Definition, line: int, name: str) -
 def _is_field(inquiry: Inquiry, body: Body, place: Expression) -> bool:
     """A bare name that stands for an attribute: in a class body, or anywhere in a Java class."""
     definition = body.definition
-    if place.form is not Form.NAME or inquiry.symbols.class_of(definition) is None:
+    if not place.is_name or inquiry.symbols.class_of(definition) is None:
         return False
     return not definition.is_callable or (definition.file.endswith(".java") and not body.parameter(place.name))
 
 
 def writes_in(statement: Statement, definition: Definition) -> Iterator[Write]:
     """Each name or attribute that the statement binds or mutates."""
-    value, is_loop = statement.value, statement.action is Action.LOOP
+    value, is_loop = statement.value, statement.kind is StmtKind.LOOP
     for target in statement.targets:
-        if statement.action in (Action.ASSIGN, Action.ENTER, Action.LOOP):
+        if statement.kind in (StmtKind.ASSIGN, StmtKind.ENTER, StmtKind.LOOP):
             yield from _bindings(definition, target, value, (None,) if is_loop else ())
         else:
-            yield Write(definition, target.parts[0] if target.form is Form.INDEX else target, value, is_whole=False)
-    if value and statement.action is Action.EVALUATE and value.name in MUTATORS and value.receiver:
+            yield Write(definition, target.parts[0] if target.is_index else target, value, is_whole=False)
+    if value and statement.kind is StmtKind.EVALUATE and value.name in MUTATORS and value.receiver:
         item = value.parts[-1] if value.arguments else None
         yield Write(definition, value.receiver, item, is_whole=False, stored=(None,) if value.name in _ADDS_ONE else ())
 
@@ -105,22 +105,24 @@ def writes_in(statement: Statement, definition: Definition) -> Iterator[Write]:
 def _bindings(
     definition: Definition, target: Expression, value: Expression | None, taken: tuple[Selector, ...]
 ) -> Iterator[Write]:
-    if target.form is Form.INDEX:
+    if target.is_index:
         yield Write(definition, target.parts[0], value, is_whole=False, stored=(selector_of(target.parts[1]),))
-    elif target.form not in (Form.SEQUENCE, Form.SPREAD, Form.OTHER):
+    elif target.kind not in (ExprKind.SEQUENCE, ExprKind.SPREAD, ExprKind.OTHER):
         yield Write(definition, target, value, is_whole=not taken, taken=taken)
-    elif value and not taken and value.form is Form.SEQUENCE and len(value.parts) == len(target.parts):
+    elif value and not taken and value.kind is ExprKind.SEQUENCE and len(value.parts) == len(target.parts):
         for part, its_value in zip(target.parts, value.parts, strict=True):
             yield from _bindings(definition, part, its_value, ())
     else:
         for position, part in enumerate(target.parts):
-            yield from _bindings(definition, part, value, (*taken, position if target.form is Form.SEQUENCE else None))
+            yield from _bindings(
+                definition, part, value, (*taken, position if target.kind is ExprKind.SEQUENCE else None)
+            )
 
 
 def selector_of(key: Expression) -> Selector:
-    if key.form is Form.NUMBER and key.name.isdecimal() and len(key.name) < 4:
+    if key.kind is ExprKind.NUMBER and key.name.isdecimal() and len(key.name) < 4:
         return int(key.name)
-    return key.name if key.form is Form.STRING and not key.parts else None
+    return key.name if key.is_string and not key.parts else None
 
 
 def stored_keys(body: Body) -> Iterator[Write]:
@@ -128,16 +130,14 @@ def stored_keys(body: Body) -> Iterator[Write]:
     definition = body.definition
     for statement in body.statements:
         for target in statement.targets:
-            if target.form is Form.INDEX and target.parts[1].form is Form.STRING:
+            if target.is_index and target.parts[1].is_string:
                 yield Write(definition, target.parts[1], statement.value)
     for expression in body.expressions:
-        if expression.form is Form.PAIR and (
-            expression.parts[0].form is Form.STRING or not definition.file.endswith(".py")
-        ):
+        if expression.kind is ExprKind.PAIR and (expression.parts[0].is_string or not definition.file.endswith(".py")):
             yield Write(definition, expression.parts[0], expression.parts[1])
-        elif expression.form is Form.CALL and expression.name in ("dict", "update"):
-            yield from (Write(definition, a, a.parts[0]) for a in expression.arguments if a.form is Form.KEYWORD)
-        elif expression.form is Form.CALL and expression.name in ("setdefault", "put") and len(expression.parts) == 3:
+        elif expression.is_call and expression.name in ("dict", "update"):
+            yield from (Write(definition, a, a.parts[0]) for a in expression.arguments if a.is_keyword)
+        elif expression.is_call and expression.name in ("setdefault", "put") and len(expression.parts) == 3:
             yield Write(definition, expression.parts[1], expression.parts[2])
 
 
@@ -175,14 +175,14 @@ def calls_of(inquiry: Inquiry, function: Definition, most: int = 8) -> list[tupl
 def argument_for(call: Expression, body: Body, name: str) -> Expression | None:
     """What a call passes for a parameter: the argument, or a `*` or `**` that may hold it."""
     arguments = call.arguments
-    if keyword := next((a for a in arguments if a.form is Form.KEYWORD and a.name == name), None):
+    if keyword := next((a for a in arguments if a.is_keyword and a.name == name), None):
         return keyword.parts[0]
     names = [parameter.name for parameter in body.parameters]
-    positional = [argument for argument in arguments if argument.form not in (Form.KEYWORD, Form.SPREAD)]
+    positional = [argument for argument in arguments if argument.kind not in (ExprKind.KEYWORD, ExprKind.SPREAD)]
     if names[:1] in (["self"], ["cls"]) and not (positional and positional[0].is_self and call.name == "__init__"):
         if name == names[0]:
             return call.receiver
         names = names[1:]
     if name in names and names.index(name) < len(positional):
         return positional[names.index(name)]
-    return next((argument for argument in arguments if argument.form is Form.SPREAD), None)
+    return next((argument for argument in arguments if argument.is_spread), None)

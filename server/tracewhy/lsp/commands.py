@@ -60,7 +60,7 @@ async def show_report(server: Server, _: object) -> None:
 
 
 async def context(server: Server, _: object) -> str:
-    from tracewhy.render import context as context_pack
+    from tracewhy import context as context_pack
 
     explanation = _shown(server)
     return await server.read(context_pack.render, explanation.report, explanation.workspace)

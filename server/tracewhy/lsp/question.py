@@ -15,7 +15,7 @@ from tracewhy.lsp.documents import split_lines
 from tracewhy.lsp.server import Server
 from tracewhy.model import Error, Failure, Frame, PrintedFrame, Report, TracewhyError
 from tracewhy.parse import parse, parse_stream
-from tracewhy.workspace.languages import language_of
+from tracewhy.syntax.languages import language_of
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from tracewhy.masking import mask_value
 from tracewhy.model import Advice, Definition, Error, Failure, Fix, Frame, Location, Report, Span, Step, Suspect
+from tracewhy.text.masking import mask_value
 
 SCHEMA_VERSION = "1"
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
-from tracewhy.masking import mask
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
 from tracewhy.render.text import band_name, capitalized, count, headline, one_line, percent, printable, split_code
+from tracewhy.text.masking import mask
 
 _SYNTAX = re.compile(
     r"[\\`*\[\]<>|~&$#@]"

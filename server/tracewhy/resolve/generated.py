@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 
 from tracewhy.model import Definition, DefinitionKind, Frame, Origin, PrintedFrame, Resolution
 from tracewhy.resolve.lines import Anchor, Fit, anchor
-from tracewhy.resolve.matches import Match, by_suffix, is_side_folder
+from tracewhy.resolve.matches import Match, by_suffix
 from tracewhy.resolve.names import read_name
-from tracewhy.resolve.paths import SCRIPT_EXTENSIONS, PathKey, read_path
+from tracewhy.resolve.paths import PathKey, read_path
 from tracewhy.resolve.source_maps import BrokenMap, Original, find_map, map_url
+from tracewhy.syntax.languages import SCRIPT_EXTENSIONS, is_side_folder
 
 if TYPE_CHECKING:
+    from tracewhy.syntax.source import Source
     from tracewhy.workspace import Workspace
-    from tracewhy.workspace.source import Source
 
 _OUTPUT_FOLDERS = frozenset(
     {"dist", "build", "out", "built", "compiled", ".next", "_next", ".nuxt", "_nuxt", ".output", ".svelte-kit"}

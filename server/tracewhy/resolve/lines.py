@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 
 from tracewhy.model import Definition, DefinitionKind, Frame, Location, Origin, PrintedFrame, Resolution
 from tracewhy.resolve.names import Name, read_name
-from tracewhy.resolve.paths import SCRIPT_EXTENSIONS, extension
+from tracewhy.resolve.paths import extension
+from tracewhy.syntax.languages import PARSED_EXTENSIONS, SCRIPT_EXTENSIONS
 
 if TYPE_CHECKING:
+    from tracewhy.syntax.source import Source
     from tracewhy.workspace import Workspace
-    from tracewhy.workspace.source import Source
 
 # Elsewhere definitions are found by pattern, which is too rough to overrule a printed line.
-_PARSED = (SCRIPT_EXTENSIONS - {"vue", "svelte"}) | {"py", "pyw", "", "java", "go", "rs"}
+_PARSED = PARSED_EXTENSIONS | {""}
 _SIMILAR = 0.72
 _DISTINCTIVE_ECHO = 16  # characters, without spaces
 _LONGEST_ECHO = 400

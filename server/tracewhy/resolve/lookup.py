@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from tracewhy.model import Origin, PrintedFrame
 from tracewhy.resolve.lines import Fit
 from tracewhy.resolve.matches import Match, by_suffix, certain, is_library_name
-from tracewhy.resolve.names import JVM_EXTENSIONS, qualified
+from tracewhy.resolve.names import qualified
 from tracewhy.resolve.packages import Packages, go_package
 from tracewhy.resolve.paths import PathKey, read_path
+from tracewhy.syntax.languages import JVM_EXTENSIONS
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace

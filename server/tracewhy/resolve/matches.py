@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tracewhy.resolve.lines import Fit
 from tracewhy.resolve.paths import PathKey
+from tracewhy.syntax.languages import is_side_folder
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace
 
 Prefixes = tuple[tuple[str, ...], tuple[str, ...]]
 
-_SIDE_FOLDER = re.compile(
-    r"tests?|testing|test_?data|specs?|__\w+__|fixtures?|examples?|samples?|docs?|stubs|_?vendor(ed)?|third_?party"
-)
 _COMMON_NAME = 100  # files; such a name, as `index.js`, says nothing without its folder
 _SOURCE_ROOTS = ((), ("src",), ("lib",), ("python",))
 _NODE_MODULES = frozenset(
@@ -53,11 +50,6 @@ def by_suffix(key: PathKey, workspace: Workspace) -> list[Match]:
         ]
     matches = [_compare(key, file) for file in files]
     return sorted(matches, key=lambda match: (-match.shared, match.needs, match.file))
-
-
-def is_side_folder(folders: tuple[str, ...]) -> bool:
-    """Tests, examples and vendored copies reuse the names of real code."""
-    return any(_SIDE_FOLDER.fullmatch(folder) for folder in folders)
 
 
 def is_library_name(key: PathKey) -> bool:

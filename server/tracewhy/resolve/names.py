@@ -6,8 +6,6 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-JVM_EXTENSIONS = ("java", "kt", "scala", "groovy")
-
 _CONSTRUCTORS = frozenset({"<init>", "<clinit>", "ctor", "cctor", "$init$"})
 _TOP_LEVEL = frozenset({"<module>", "<main>", "<top (required)>", "?", "{main}", "main chunk", "top-level scope"})
 _ANONYMOUS = re.compile(r"<[^<>]*>|\{+closure.*|\(anonymous function\)|__ANON__|(func|gowrap|deferwrap)?\d+|")

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING
 
 from tracewhy.model import PrintedFrame
 from tracewhy.resolve.lines import Fit
-from tracewhy.resolve.matches import Match, by_suffix, certain, is_side_folder
-from tracewhy.resolve.names import JVM_EXTENSIONS, qualified
+from tracewhy.resolve.matches import Match, by_suffix, certain
+from tracewhy.resolve.names import qualified
 from tracewhy.resolve.paths import PathKey
-from tracewhy.workspace.node_resolver import NodeResolver
+from tracewhy.semantics.node_modules import NodeResolver
+from tracewhy.syntax.languages import JVM_EXTENSIONS, is_side_folder
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import unquote
 
-SCRIPT_EXTENSIONS = frozenset({"js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte"})
-
 _LONGEST_PATH = 1024
 _NOT_A_FILE = re.compile(r"<[^/]*>$|\[[^/]*\]$|(Cell |Input )?In ?\[|.*/ipykernel_\d+/\d+\.py$|native$|\(eval|-e$")
 _RUNTIME = re.compile(

@@ -35,7 +35,7 @@ def settle_ties(report: Report, workspace: Workspace) -> Report:
 
 
 def _files_called(call: Location, name: str, workspace: Workspace) -> set[str]:
-    from tracewhy.workspace.imports import ImportGraph
+    from tracewhy.semantics.imports import ImportGraph
 
     source, language = workspace.source(call.file), workspace.language(call.file)
     found = re.search(rf"(?<![\w$]){re.escape(name)}\b", source.line(call.line)) if source else None

@@ -1,79 +1,17 @@
-"""The languages and frameworks that we recognise, and what each brings: generated folders and pass-through code."""
+"""Which of the known languages and frameworks a project uses."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from tracewhy.knowledge.frameworks import FRAMEWORKS, Framework
 from tracewhy.model import Detected
-from tracewhy.workspace.languages import is_peripheral, is_test
-
-if TYPE_CHECKING:
-    from tracewhy.workspace.files import FileList
-    from tracewhy.workspace.snapshot import Workspace
-
-
-class Framework(NamedTuple):
-    """The text fields are lists of words."""
-
-    name: str
-    commands: str = ""  # a program or module on the command line
-    markers: str = ""  # a file that only such a project has; `*.x` for any name
-    needs: str = ""  # `ecosystem:package`, declared in one of that ecosystem's manifests
-    extensions: str = ""
-    generated: str = ""  # folders beside a marker; a dot folder counts anywhere
-    entry_points: str = ""  # files that only start the framework
-    pass_through: str = ""  # a regular expression for a line that only hands the request on
-
-
-FRAMEWORKS = (
-    Framework("Django", "django-admin django manage.py", "manage.py", "pypi:django", generated="staticfiles",
-              entry_points="manage.py wsgi.py asgi.py", pass_through=r"(self\.)?_?get_response\(request\)"),
-    Framework("Flask", "flask", ".flaskenv", "pypi:flask", generated=".webassets-cache",
-              pass_through=r"(self\.)?(wsgi_)?app\(environ, \w*start_response\)"),
-    Framework("FastAPI", "fastapi", "", "pypi:fastapi",
-              pass_through=r"call_next\(request\)|self\.app\(scope, receive, send\)"),
-    Framework("Next.js", "next", "next.config.js next.config.mjs next.config.ts", "npm:next",
-              generated=".next .vercel out", pass_through=r"NextResponse\.next\(\)"),
-    Framework("React", "react-scripts react-native", "", "npm:react", "jsx", generated=".expo"),
-    Framework("Vue", "vue-cli-service nuxt nuxi", "vue.config.js nuxt.config.js nuxt.config.ts", "npm:vue npm:nuxt",
-              "vue", generated=".nuxt .output"),
-    Framework("Angular", "ng", "angular.json", "npm:@angular/core", generated=".angular out-tsc",
-              pass_through=r"next(\.handle)?\(req(uest)?\)"),
-    Framework("Express", "", "", "npm:express", pass_through=r"next\(\)"),
-    Framework("Rails", "rails", "bin/rails config/routes.rb", "gems:rails",
-              generated="tmp log vendor/bundle public/assets public/packs",
-              entry_points="bin/rails config.ru config/boot.rb", pass_through=r"@app\.call\(env\)"),
-    Framework("Laravel", "artisan", "artisan", "composer:laravel/framework",
-              generated="storage/framework bootstrap/cache public/build",
-              entry_points="artisan public/index.php", pass_through=r"\$next\(\$request\)"),
-    Framework("Python", "python pytest pypy uvicorn gunicorn", "pyproject.toml setup.py requirements.txt Pipfile",
-              extensions="py"),
-    Framework("TypeScript", "tsx ts-node tsc", "tsconfig.json", extensions="ts tsx mts cts"),
-    Framework("JavaScript", "node bun deno npm npx yarn pnpm", extensions="js mjs cjs jsx",
-              generated=".turbo .svelte-kit .parcel-cache"),
-    Framework("Go", "go", "go.mod", extensions="go", generated="vendor", pass_through=r"\w+\.ServeHTTP\(\w+, \w+\)"),
-    Framework("Rust", "cargo rustc", "Cargo.toml", extensions="rs", generated="target"),
-    Framework("Java", "java mvn mvnw", "pom.xml", extensions="java", generated="target",
-              pass_through=r"\w*[cC]hain\.doFilter\(\w+, \w+\)"),
-    Framework("Kotlin", "kotlin kotlinc", extensions="kt", generated=".kotlin"),
-    Framework("Scala", "scala sbt scala-cli", "build.sbt", extensions="scala",
-              generated="target project/target .bloop .metals .bsp .scala-build"),
-    Framework(".NET", "dotnet mono", "*.csproj *.fsproj *.vbproj", extensions="cs fs vb", generated="bin obj",
-              pass_through=r"_?next(\.Invoke)?\((context|httpContext)?\)"),
-    Framework("Ruby", "ruby bundle rake rspec", "Gemfile", extensions="rb", generated="vendor/bundle"),
-    Framework("PHP", "php phpunit", "composer.json", extensions="php", generated="vendor"),
-    Framework("Haskell", "ghc runghc runhaskell cabal stack", "stack.yaml *.cabal", extensions="hs",
-              generated="dist-newstyle .stack-work"),
-    Framework("Julia", "julia", "Project.toml JuliaProject.toml", extensions="jl"),
-    Framework("Perl", "perl prove", "Makefile.PL Build.PL cpanfile", extensions="pl pm", generated="blib local/lib"),
-    Framework("Lua", "lua luajit busted", "*.rockspec", extensions="lua", generated="lua_modules .luarocks"),
-    Framework("R", "Rscript R", "renv.lock *.Rproj", extensions="R r", generated="renv/library .Rproj.user"),
-)  # fmt: skip
+from tracewhy.syntax.languages import is_peripheral, is_test
+from tracewhy.workspace.files.listing import FileList
+from tracewhy.workspace.workspace import Workspace
 
 _JSON_DEPENDENCY = r'"(?:dependencies|devDependencies|peerDependencies|require)"\s*:\s*\{[^{}]*?"NAME"\s*:'
 # For each ecosystem, its manifests and how they name a dependency.
@@ -90,8 +28,6 @@ _DEEPEST_MARKER = 2  # folders below the root
 _MOST_MANIFESTS = 20  # of one name
 _LEAST_SHARE = 0.1  # of the source files, for an extension to name a language
 
-_GENERATED = [(folder, row) for row in FRAMEWORKS for folder in row.generated.split()]
-_GENERATED_NAMES = frozenset(folder.rpartition("/")[2] for folder, _ in _GENERATED)
 _detected: WeakKeyDictionary[FileList, dict[str, str]] = WeakKeyDictionary()
 
 
@@ -113,30 +49,6 @@ def is_plumbing(detected: Collection[Detected], path: str, line: str, function: 
         if row.pass_through and re.fullmatch(statement, line.strip()):
             return True
     return False
-
-
-class GeneratedFolders:
-    """`folder in GeneratedFolders(paths)` when a framework's tools write it."""
-
-    def __init__(self, paths: Collection[str]) -> None:
-        self._paths = paths
-
-    def __contains__(self, folder: str) -> bool:
-        if folder.rpartition("/")[2] not in _GENERATED_NAMES:
-            return False
-        return any(
-            ending.startswith(".") or any(self._has(folder.removesuffix(ending), m) for m in row.markers.split())
-            for ending, row in _GENERATED
-            if f"/{folder}".endswith(f"/{ending}")
-        )
-
-    def _has(self, base: str, marker: str) -> bool:
-        return base + marker in (self._wildcards if marker.startswith("*") else self._paths)
-
-    @cached_property
-    def _wildcards(self) -> set[str]:
-        endings = tuple(m[1:] for row in FRAMEWORKS for m in row.markers.split() if m.startswith("*"))
-        return {re.sub(r"[^/]*(?=\.\w+$)", "*", path, count=1) for path in self._paths if path.endswith(endings)}
 
 
 def _in_command(command: Sequence[str]) -> dict[str, str]:

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Self
 
 from tracewhy.model import TracewhyError
-from tracewhy.workspace.disk import Disk
-from tracewhy.workspace.file import File
-from tracewhy.workspace.files import FileList, list_files
-from tracewhy.workspace.git import Git
-from tracewhy.workspace.recent import Recent
-from tracewhy.workspace.semantics import Semantics
+from tracewhy.workspace.cache.store import Store, cache_file
+from tracewhy.workspace.files.disk import Disk
+from tracewhy.workspace.files.listing import FileList, list_files
+from tracewhy.workspace.files.parsed_file import RecentFiles
+from tracewhy.workspace.git.runner import Git
+from tracewhy.workspace.jedi.client import JediClient
 from tracewhy.workspace.settings import Settings, load_settings
-from tracewhy.workspace.snapshot import RECENT_BYTES, Workspace
-from tracewhy.workspace.store import Store, cache_file
+from tracewhy.workspace.workspace import Workspace
 
 
 class Project:
@@ -33,8 +32,8 @@ class Project:
         self.root = root.resolve()
         self._disk = Disk(self.root)
         self._store = Store(cache_file(self.root) if cache else None)
-        self._semantics = Semantics(self.root, search_paths)
-        self._recent: Recent[File] = Recent(RECENT_BYTES)
+        self._jedi = JediClient(self.root, search_paths)
+        self._recent = RecentFiles()
         self._progress = progress
         self._lock = threading.Lock()
         self._is_stale = False
@@ -58,7 +57,7 @@ class Project:
             self._store,
             settings=listing[0],
             buffers=buffers or {},
-            semantics=self._semantics,
+            jedi=self._jedi,
             recent=self._recent,
             progress=self._progress,
         )
@@ -71,7 +70,7 @@ class Project:
         self.snapshot().index.refresh()
 
     def close(self) -> None:
-        self._semantics.close()
+        self._jedi.close()
         self._store.close()
 
     def __enter__(self) -> Self:

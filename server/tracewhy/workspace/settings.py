@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tracewhy.model import TracewhyError
-from tracewhy.workspace.disk import Disk
-from tracewhy.workspace.source import decode_source
+from tracewhy.syntax.source import decode_source
+from tracewhy.workspace.files.disk import Disk
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns import cues
 from tracewhy.localize.patterns.match import Match, Matches, operator_span, replacement, source_of
 from tracewhy.model import Definition, Fix
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Body, Expression, ExprKind, Statement, StmtKind
 
 _NOTHING_YET = re.compile(
     r"0\.?0*|''|\"\"|\[\]|\{\}|(?:list|set|dict|timedelta)\(\)|(?:\w+\.)?Decimal\(['\"]?[0.]*['\"]?\)"
@@ -42,12 +42,12 @@ def overwrites(body: Body) -> Iterator[tuple[Statement, Expression]]:
             continue
         target = statement.targets[0]
         inside = [other for other in body.statements if loop in other.blocks and other is not statement]
-        leaves = any(s.action in (Action.JUMP, Action.RETURN) and s.blocks == statement.blocks for s in inside)
+        leaves = any(s.kind in (StmtKind.JUMP, StmtKind.RETURN) and s.blocks == statement.blocks for s in inside)
         if leaves or any(e.text == target.text for other in inside for e in other.walk()):
             continue
         before = (s for s in reversed(body.statements) if s.line < loop.line and _sets(s, target.text))
         start = next((s.value for s in before), None)
-        is_used = target.form is Form.ATTRIBUTE or any(
+        is_used = target.is_attribute or any(
             e.line > loop.last_line and e.text == target.text for e in body.expressions
         )
         if start and is_used and _NOTHING_YET.fullmatch(start.text):
@@ -59,7 +59,7 @@ def _overwritten_by_calls(inquiry: Inquiry, body: Body) -> Iterator[tuple[Statem
     cls = inquiry.symbols.class_of(body.definition) if _ADDS.match(body.definition.name) else None
     for statement in (s for s in body.statements if cls and _replaces(s) and not s.inside("loop")):
         target = statement.targets[0]
-        if cls and target.form is Form.ATTRIBUTE and sum(e.text == target.text for e in body.expressions) == 1:
+        if cls and target.is_attribute and sum(e.text == target.text for e in body.expressions) == 1:
             setups = (s for made in inquiry.symbols.constructors(cls) for s in inquiry.workspace.body(made).statements)
             start = next((s.value for s in setups if _sets(s, target.text)), None)
             if start and _NOTHING_YET.fullmatch(start.text) and "last" not in target.name:
@@ -70,12 +70,12 @@ def _resets(body: Body) -> Iterator[tuple[Statement, Expression]]:
     """The start itself stands in the loop, although the result is used only after it."""
     for statement in body.statements:
         loop, start = statement.inside("loop"), statement.value
-        if loop and start and statement.blocks[-1] is loop and statement.action is Action.ASSIGN:
+        if loop and start and statement.blocks[-1] is loop and statement.kind is StmtKind.ASSIGN:
             name = statement.targets[0].text
             uses = [s for s in body.statements if s is not statement and any(e.text == name for e in s.walk())]
             inside = [s for s in uses if loop in s.blocks]
             grows = [
-                s for s in inside if (s.action is Action.UPDATE and s.targets[0].text == name) or _appends(s, name)
+                s for s in inside if (s.kind is StmtKind.UPDATE and s.targets[0].text == name) or _appends(s, name)
             ]
             if _NOTHING_YET.fullmatch(start.text) and grows and grows == inside and uses[-1].line > loop.last_line:
                 yield statement, start
@@ -87,15 +87,15 @@ def _appends(statement: Statement, name: str) -> bool:
 
 
 def _sets(statement: Statement, text: str) -> bool:
-    return statement.action is Action.ASSIGN and any(target.text == text for target in statement.targets)
+    return statement.kind is StmtKind.ASSIGN and any(target.text == text for target in statement.targets)
 
 
 def _replaces(statement: Statement) -> bool:
     value, targets = statement.value, statement.targets
-    if statement.action is not Action.ASSIGN or value is None or len(targets) != 1:
+    if statement.kind is not StmtKind.ASSIGN or value is None or len(targets) != 1:
         return False
-    is_constant = not any(e.form is Form.NAME for e in value.walk())
-    is_plain = targets[0].form in (Form.NAME, Form.ATTRIBUTE)
+    is_constant = not any(e.is_name for e in value.walk())
+    is_plain = targets[0].kind in (ExprKind.NAME, ExprKind.ATTRIBUTE)
     return is_plain and not is_constant and all(e.text != targets[0].text for e in value.walk())
 
 

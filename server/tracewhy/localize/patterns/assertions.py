@@ -10,7 +10,7 @@ from typing import Any
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.localize.patterns.evaluation import FAILURES, Evaluation, Scope
 from tracewhy.localize.patterns.values import Instance, are_equal
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
 
 _COMPARES = re.compile(r"assert\w*Equals?|assertIs|(?:deep)?(?:[sS]trict)?[eE]qual|to(?:Be|BeCloseTo|(?:Strict)?Equal)")
 _TOLERANCES = {"assertAlmostEqual": 5e-8, "toBeCloseTo": 5e-3}
@@ -29,13 +29,13 @@ def read_assertion(body: Body, statement: Statement) -> Assertion | None:
     value = statement.value
     if value is None:
         return None
-    if statement.action is Action.ASSERT or (value.name in ("assertTrue", "ok", "assert") and value.arguments):
-        value = value if statement.action is Action.ASSERT else value.arguments[0]
-        is_equality = value.form is Form.BINARY and value.name in ("==", "===", "is") and len(value.parts) == 2
+    if statement.kind is StmtKind.ASSERT or (value.name in ("assertTrue", "ok", "assert") and value.arguments):
+        value = value if statement.kind is StmtKind.ASSERT else value.arguments[0]
+        is_equality = value.is_binary and value.name in ("==", "===", "is") and len(value.parts) == 2
         return Assertion(body, statement, value.parts if is_equality else (value,))
     if value.name == "assertFalse" and value.arguments:
         return Assertion(body, statement, value.arguments[:1], is_negated=True)
-    if value.form is not Form.CALL or not _COMPARES.fullmatch(value.name):
+    if not value.is_call or not _COMPARES.fullmatch(value.name):
         return None
     is_fluent = value.name.startswith("to")
     if is_fluent and not (value.receiver and value.receiver.name == "expect"):

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from tracewhy.localize.inquiry import Inquiry
 from tracewhy.model import Definition
-from tracewhy.workspace.languages import is_test, language_of
-from tracewhy.workspace.syntax.code import Body
-from tracewhy.workspace.words import split_words, terms_of
+from tracewhy.syntax.body import Body
+from tracewhy.syntax.languages import is_test, language_of
+from tracewhy.text.words import split_words, terms_of
 
 _READ = 4000  # characters of the report; a symptom is told early
 _SMALL_PROJECT = 40  # files; so few can all be searched, for a report that shares no word with the code

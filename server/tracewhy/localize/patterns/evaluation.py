@@ -13,7 +13,7 @@ from tracewhy.localize.patterns.match import source_of
 from tracewhy.localize.patterns.printed import UNREADABLE, literal
 from tracewhy.localize.patterns.values import FUNCTIONS, METHODS, OPERATORS, Instance, Unknown, bounded
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.workspace.syntax.code import Action, Block, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Block, Body, Expression, ExprKind, Statement, StmtKind
 
 _MAX_DEPTH = 6
 _COUNTING_LOOP = re.compile(r"for *\((?:let|var) (\w+) = (\d+);[^;]*; *(?:\1\+\+|\+\+\1|\1 \+= 1) *\)")
@@ -60,7 +60,7 @@ class Evaluation:
                 raise Unknown
             elif block.subject not in taken and bool(self.value(block.subject, scope)) == (block.kind == "if"):
                 # An `elif` is an `else` that holds only an `if`; it settles the chain only if that is entered.
-                test = inner[0].value if inner[0].action is Action.TEST and inner[0].line == block.line else None
+                test = inner[0].value if inner[0].kind is StmtKind.TEST and inner[0].line == block.line else None
                 if block.kind == "if" or test is None or self.value(test, scope):
                     taken.add(block.subject)
                 self.run(inner, scope, depth + 1)
@@ -87,35 +87,35 @@ class Evaluation:
                     return
 
     def _statement(self, statement: Statement, scope: Scope) -> None:
-        action, value = statement.action, statement.value
+        action, value = statement.kind, statement.value
         self.visited[statement] = scope.body.definition
-        if action is Action.RETURN:
+        if action is StmtKind.RETURN:
             raise _Leave("return", self.value(value, scope) if value else None)
-        if action is Action.JUMP:
+        if action is StmtKind.JUMP:
             raise _Leave("break" if "break" in self._line(scope, statement.line) else "continue")
-        if action in (Action.ASSIGN, Action.UPDATE):
+        if action in (StmtKind.ASSIGN, StmtKind.UPDATE):
             result = self.value(value, scope) if value else None
             if operator := self._swaps.get(statement, statement.operator):
                 result = bounded(OPERATORS[operator](self.value(statement.targets[0], scope), result))
             for target in statement.targets:
                 self._bind(target, result, scope)
-        elif action is Action.EVALUATE and value:
+        elif action is StmtKind.EVALUATE and value:
             result = self.value(value, scope)
             if step := _COUNTING_STEP.match(self._line(scope, value.end_line), value.end_column):
                 self._bind(value, OPERATORS[step[1][0]](result, 1), scope)
-        elif action not in (Action.TEST, Action.LOOP, Action.ASSERT):
+        elif action not in (StmtKind.TEST, StmtKind.LOOP, StmtKind.ASSERT):
             raise Unknown
 
     def _bind(self, target: Expression, value: Any, scope: Scope) -> None:
-        if target.form is Form.NAME:
+        if target.is_name:
             scope.names[target.name] = value
-        elif target.form is Form.SEQUENCE:
+        elif target.kind is ExprKind.SEQUENCE:
             for part, item in zip(target.parts, value, strict=True):
                 self._bind(part, item, scope)
-        elif target.form is Form.INDEX:
+        elif target.is_index:
             container = self.value(target.parts[0], scope)
             container[self.value(target.parts[1], scope)] = value
-        elif target.form is Form.ATTRIBUTE and isinstance(owner := self.value(target.parts[0], scope), Instance):
+        elif target.is_attribute and isinstance(owner := self.value(target.parts[0], scope), Instance):
             owner.attributes[target.name] = value
         else:
             raise Unknown
@@ -132,39 +132,39 @@ class Evaluation:
 
     def _value(self, expression: Expression, scope: Scope) -> Any:
         name, parts = expression.name, expression.parts
-        match expression.form:
-            case Form.NUMBER | Form.BOOLEAN | Form.NULL | Form.STRING if not parts:
+        match expression.kind:
+            case ExprKind.NUMBER | ExprKind.BOOLEAN | ExprKind.NULL | ExprKind.STRING if not parts:
                 if (constant := literal(expression.text)) is not UNREADABLE:
                     return constant
-            case Form.NAME if name in scope.names:
+            case ExprKind.NAME if name in scope.names:
                 return scope.names[name]
-            case Form.NAME if name not in scope.body.locals:
+            case ExprKind.NAME if name not in scope.body.locals:
                 return self._constant(self._inquiry.symbols.lookup(name, scope.body.definition))
-            case Form.ATTRIBUTE:
+            case ExprKind.ATTRIBUTE:
                 return self._attribute(self.value(parts[0], scope), name)
-            case Form.SEQUENCE if name != "set":
+            case ExprKind.SEQUENCE if name != "set":
                 return (tuple if name == "tuple" else list)([self.value(part, scope) for part in parts])
-            case Form.DICT if all(part.form is Form.PAIR for part in parts):
+            case ExprKind.DICT if all(part.kind is ExprKind.PAIR for part in parts):
                 is_python = scope.body.definition.file.endswith(".py")
                 keys = [self.value(p.parts[0], scope) if is_python else p.parts[0].name for p in parts]
                 return dict(zip(keys, [self.value(pair.parts[1], scope) for pair in parts], strict=True))
-            case Form.INDEX if parts[1].form is Form.SLICE and parts[1].text.count(":") == 1:
+            case ExprKind.INDEX if parts[1].kind is ExprKind.SLICE and parts[1].text.count(":") == 1:
                 bounds = [self.value(part, scope) for part in parts[1].parts]
                 bounds = [None, *bounds] if parts[1].text.startswith(":") else bounds
                 return self.value(parts[0], scope)[slice(*[*bounds, None][:2])]
-            case Form.INDEX:
+            case ExprKind.INDEX:
                 return self.value(parts[0], scope)[self.value(parts[1], scope)]
-            case Form.UNARY if name in ("-", "not", "!"):
+            case ExprKind.UNARY if name in ("-", "not", "!"):
                 return -self.value(parts[0], scope) if name == "-" else not self.value(parts[0], scope)
-            case Form.CHOICE:
+            case ExprKind.CHOICE:
                 return self.value(parts[0] if self.value(parts[2], scope) else parts[1], scope)
-            case Form.AWAIT:
+            case ExprKind.AWAIT:
                 return self.value(parts[0], scope)
-            case Form.BINARY:
+            case ExprKind.BINARY:
                 return self._binary(expression, scope)
-            case Form.COMPREHENSION if name in ("list", "generator"):
+            case ExprKind.COMPREHENSION if name in ("list", "generator"):
                 return self._comprehension(expression, scope)
-            case Form.CALL:
+            case ExprKind.CALL:
                 return self._call(expression, scope)
         raise Unknown
 
@@ -185,9 +185,9 @@ class Evaluation:
     def _comprehension(self, expression: Expression, scope: Scope) -> list[Any]:
         item, iterable, *filters = expression.parts
         loops = (
-            s for s in scope.body.statements if s.action is Action.LOOP and s.value and s.value.span == iterable.span
+            s for s in scope.body.statements if s.kind is StmtKind.LOOP and s.value and s.value.span == iterable.span
         )
-        if (loop := next(loops, None)) is None or any(each.form is not Form.OTHER for each in filters):
+        if (loop := next(loops, None)) is None or any(each.kind is not ExprKind.OTHER for each in filters):
             raise Unknown
         results, inner = [], Scope(scope.body, dict(scope.names))
         for each in self.value(iterable, scope):
@@ -220,13 +220,13 @@ class Evaluation:
 
     def _call(self, call: Expression, scope: Scope) -> Any:
         callee, symbols, definition = call.parts[0], self._inquiry.symbols, scope.body.definition
-        plain = [argument for argument in call.arguments if argument.form is not Form.KEYWORD]
-        if call.receiver and call.name == "reduce" and len(plain) == 2 and plain[0].form is Form.CLOSURE:
+        plain = [argument for argument in call.arguments if not argument.is_keyword]
+        if call.receiver and call.name == "reduce" and len(plain) == 2 and plain[0].kind is ExprKind.CLOSURE:
             return self._reduce(self.value(call.receiver, scope), plain[0], self.value(plain[1], scope), scope)
         arguments = [self.value(argument, scope) for argument in plain]
-        keywords = {a.name: self.value(a.parts[0], scope) for a in call.arguments if a.form is Form.KEYWORD}
+        keywords = {a.name: self.value(a.parts[0], scope) for a in call.arguments if a.is_keyword}
         root = next(e for e in callee.walk() if not e.parts)
-        if callee.form is Form.ATTRIBUTE and (root.name in scope.names or call.parts[0].parts[0].form is Form.CALL):
+        if callee.is_attribute and (root.name in scope.names or call.parts[0].parts[0].is_call):
             owner = self.value(callee.parts[0], scope)
             if isinstance(owner, Instance):
                 return self.call(symbols.member(owner.cls, call.name)[0], arguments, keywords, owner)

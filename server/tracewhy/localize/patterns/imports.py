@@ -9,14 +9,14 @@ import sys
 from tracewhy.localize.clues import code
 from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.patterns.match import Match, Matches, find_spans, insertion, replacement, source_of
-from tracewhy.localize.spelling import near_misses
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Edit, Fix
+from tracewhy.semantics.python_modules import python_module_file, python_module_name
+from tracewhy.syntax.body import Expression
+from tracewhy.syntax.languages import PYTHON
+from tracewhy.syntax.outline import Import
+from tracewhy.text.spelling import near_misses
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.languages import PYTHON
-from tracewhy.workspace.modules import python_module_file, python_module_name
-from tracewhy.workspace.syntax.code import Expression, Form
-from tracewhy.workspace.syntax.outline import Import
 
 _STANDARD_NAMES = {
     name: module
@@ -85,9 +85,7 @@ def import_edit(workspace: Workspace, file: str, statement: str, before: int) ->
 
 def _python_import(inquiry: Inquiry, site: Site, name: Expression) -> str:
     workspace, file, wanted = inquiry.workspace, site.location.file, name.name
-    attribute = next(
-        (e.name for s in site.statements for e in s.walk() if e.form is Form.ATTRIBUTE and e.parts[0] is name), ""
-    )
+    attribute = next((e.name for s in site.statements for e in s.walk() if e.is_attribute and e.parts[0] is name), "")
     if attribute and wanted in _NAMESAKES and re.fullmatch(_NAMESAKES[wanted], attribute):
         return f"from {wanted} import {wanted}"
     pattern = rf"import [^\n]*\b{re.escape(wanted)}\b"

@@ -18,7 +18,7 @@ from tracewhy.localize.patterns.tracing import (
 )
 from tracewhy.localize.symptom import Fault, Use
 from tracewhy.model import Fix, Step
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form
+from tracewhy.syntax.body import Body, Expression, ExprKind, StmtKind
 
 _WANTS_AN_INTEGER = re.compile(r"(?:indices must be integers|interpreted as an integer|by non-int|integer arg\w+ exp)")
 _LENGTHS = range(1, 7)  # enough to tell apart the indexes that halve, add and subtract
@@ -30,12 +30,12 @@ def float_index(inquiry: Inquiry) -> Matches:
     is_slice = message.startswith("slice indices")
     if not _WANTS_AN_INTEGER.search(message) or not (is_slice or "float" in message):
         return
-    slices = (e for statement in site.statements for e in statement.walk() if e.form is Form.SLICE)
+    slices = (e for statement in site.statements for e in statement.walk() if e.kind is ExprKind.SLICE)
     held = [Held(site.definition, e) for e in slices] if is_slice else holders(inquiry)
     divisions: dict[Expression, Held] = {}
     for one in held:
         for part in ingredients(inquiry.workspace.body(one.definition), one.value):
-            if part.form is Form.BINARY and part.name == "/":
+            if part.is_binary and part.name == "/":
                 divisions.setdefault(part, one)
     for definition in dict.fromkeys(one.definition for one in divisions.values()):
         own = [division for division, one in divisions.items() if one.definition == definition]
@@ -73,10 +73,10 @@ def _accesses(inquiry: Inquiry) -> list[tuple[Site, Expression]]:
     if symptom.fault is Fault.OUT_OF_RANGE and symptom.use is Use.SUBSCRIPT:
         found = [(site, s.operation) for site, s in subjects if site.callee is None and s.is_certain]
         sure = len({_length_source(site.body, a.parts[0]).text for site, a in found}) == 1
-        return [(site, access) for site, access in found if access.form is Form.INDEX and sure]
+        return [(site, access) for site, access in found if access.is_index and sure]
     if symptom.type == "undefined":
         values = ((site, sole_value(site.body, s.value) or s.value) for site, s in subjects if s.is_certain)
-        return [(site, value) for site, value in values if value.form is Form.INDEX]
+        return [(site, value) for site, value in values if value.is_index]
     return []
 
 
@@ -84,12 +84,12 @@ def _length_source(body: Body, container: Expression) -> Expression:
     """What the container is a copy of."""
     for _ in range(4):
         value = sole_value(body, container) or container
-        if value.form is Form.CALL and value.name in _KEEP_LENGTH and not (value.name == "slice" and value.arguments):
+        if value.is_call and value.name in _KEEP_LENGTH and not (value.name == "slice" and value.arguments):
             copied = value.receiver or next(iter(value.arguments), container)
-            container = container if copied.form is Form.COMPREHENSION or copied.name == "filter" else copied
-        elif value.form is Form.SEQUENCE and len(value.parts) == 1 and value.parts[0].form is Form.SPREAD:
+            container = container if copied.kind is ExprKind.COMPREHENSION or copied.name == "filter" else copied
+        elif value.kind is ExprKind.SEQUENCE and len(value.parts) == 1 and value.parts[0].is_spread:
             container = value.parts[0].parts[0]
-        elif value.form in (Form.NAME, Form.ATTRIBUTE):
+        elif value.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE):
             container = value
     return container
 
@@ -100,41 +100,44 @@ def _bound(site: Site, name: Expression) -> tuple[Expression, int, Expression] |
         subject = block.subject
         if block.kind != "loop" or subject is None:
             continue
-        if subject.form is Form.BINARY and subject.name in ("<", "<=") and subject.parts[0].text == name.text:
+        if subject.is_binary and subject.name in ("<", "<=") and subject.parts[0].text == name.text:
             moved = any(block.line < s.line < site.location.line for s in bindings(site.body, name.name))
             return None if moved else (subject.parts[1], -(subject.name == "<"), subject)
-        counts = any(s.action is Action.LOOP and s.value is subject for s in bindings(site.body, name.name))
+        counts = any(s.kind is StmtKind.LOOP and s.value is subject for s in bindings(site.body, name.name))
         if counts and subject.name in ("range", "xrange") and len(subject.arguments) in (1, 2):
             return subject.arguments[-1], -1, subject
     return None
 
 
 def _is_loop_bound(site: Site, index: Expression) -> bool:
-    return any(e.form is Form.NAME and _bound(site, e) for e in ingredients(site.body, index))
+    return any(e.is_name and _bound(site, e) for e in ingredients(site.body, index))
 
 
 def _largest(site: Site, index: Expression, container: Expression, length: int, depth: int = 0) -> int | None:
     def largest(part: Expression) -> int | None:
         return _largest(site, part, container, length, depth + 1) if depth < 8 else None
 
-    form, name, parts = index.form, index.name, index.parts
-    is_length = (form is Form.CALL and name == "len" and len(parts) == 2) or (form, name) == (Form.ATTRIBUTE, "length")
+    form, name, parts = index.kind, index.name, index.parts
+    is_length = (form is ExprKind.CALL and name == "len" and len(parts) == 2) or (form, name) == (
+        ExprKind.ATTRIBUTE,
+        "length",
+    )
     if is_length:
         same = _length_source(site.body, parts[-1]).text == _length_source(site.body, container).text
         return length if same else None
-    if form is Form.NUMBER:
+    if form is ExprKind.NUMBER:
         return int(name) if name.isdecimal() and len(name) < 10 else None
-    if form is Form.UNARY and name == "-" and parts[0].form is Form.NUMBER:
+    if form is ExprKind.UNARY and name == "-" and parts[0].kind is ExprKind.NUMBER:
         return None if (value := largest(parts[0])) is None else -value
-    if form is Form.NAME and (bound := _bound(site, index)):
+    if form is ExprKind.NAME and (bound := _bound(site, index)):
         return None if (value := largest(bound[0])) is None else value + bound[1]
-    if form is Form.NAME:
+    if form is ExprKind.NAME:
         return largest(assigned) if (assigned := sole_value(site.body, index)) else None
-    if form is Form.CALL and name in ("int", "floor") and len(parts) == 2:
+    if form is ExprKind.CALL and name in ("int", "floor") and len(parts) == 2:
         return largest(parts[1])
-    if form is Form.BINARY and name in ("+", "-", "//", "/"):
+    if form is ExprKind.BINARY and name in ("+", "-", "//", "/"):
         left, right = largest(parts[0]), largest(parts[1])
-        if left is None or right is None or (name != "+" and parts[1].form is not Form.NUMBER):
+        if left is None or right is None or (name != "+" and parts[1].kind is not ExprKind.NUMBER):
             return None
         return left + right if name == "+" else left - right if name == "-" else left // right if right else None
     return None
@@ -143,20 +146,20 @@ def _largest(site: Site, index: Expression, container: Expression, length: int, 
 def _off_by_one(inquiry: Inquiry, site: Site, access: Expression) -> Match:
     workspace, file = inquiry.workspace, site.location.file
     container, index = access.parts[:2]
-    counters = (e for e in ingredients(site.body, index) if e.form is Form.NAME)
+    counters = (e for e in ingredients(site.body, index) if e.is_name)
     bound = next(filter(None, (_bound(site, counter) for counter in counters)), None)
     culprit, fix = sole_value(site.body, index) or index, None
     if bound and bound[2].name == "<=":
         culprit = bound[2]
         if span := operator_span(source_of(workspace, file), culprit.parts[0], culprit.parts[1], "<="):
             fix = Fix(f"Use `<` in {code(culprit.text)}.", (replacement(workspace, file, span, "<"),))
-    elif bound and bound[2].form is Form.CALL and bound[2].arguments[0].text == "1" and index.form is Form.NAME:
+    elif bound and bound[2].is_call and bound[2].arguments[0].text == "1" and index.is_name:
         # Counting from 1 to the length visits as many items as there are, so it is the index that is shifted.
         fix = Fix(f"Index with {code(index.text + ' - 1')}.", (wrapped(workspace, file, index, "", " - 1"),))
         culprit = index
     else:
         culprit = bound[0] if bound else culprit
-        adds_one = culprit.form is Form.BINARY and culprit.name == "+" and culprit.parts[1].text == "1"
+        adds_one = culprit.is_binary and culprit.name == "+" and culprit.parts[1].text == "1"
         new = culprit.parts[0].text if adds_one else f"{culprit.text} - 1"
         title = f"Use {code(new)} in place of {code(culprit.text)}."
         fix = Fix(title, (replacement(workspace, file, culprit.span, new),))
@@ -171,7 +174,7 @@ def _empty(inquiry: Inquiry, site: Site, access: Expression) -> Matches:
     sequence = _length_source(site.body, access.parts[0])
     is_parameter = site.body.parameter(sequence.text) and not bindings(site.body, sequence.text)
     passed = passed_by_caller(inquiry, site, sequence.text) if is_parameter else None
-    if inquiry.symptom.type == "undefined" and sequence.form is not Form.NAME:
+    if inquiry.symptom.type == "undefined" and not sequence.is_name:
         return
     empty = code(sequence.text)
     fails = "is `undefined`" if inquiry.symptom.type == "undefined" else "is out of range"

@@ -10,21 +10,21 @@ from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.patterns.match import Match, Matches, name_span, place, replacement
 from tracewhy.localize.patterns.printed import shown_keys
 from tracewhy.localize.patterns.tracing import Held, expression_at, failing_subjects
-from tracewhy.localize.spelling import near_misses
 from tracewhy.localize.symptom import Fault
 from tracewhy.localize.writers import stored_keys
 from tracewhy.model import Definition, Fix, Location, Step
-from tracewhy.workspace.syntax.code import Expression, Form
+from tracewhy.syntax.body import Expression
+from tracewhy.text.spelling import near_misses
 
 
 def near_miss_key(inquiry: Inquiry) -> Matches:
     wanted = inquiry.symptom.name
-    reads = [(site, s) for site, s in failing_subjects(inquiry) if s.operation.form is Form.INDEX]
+    reads = [(site, s) for site, s in failing_subjects(inquiry) if s.operation.is_index]
     if inquiry.symptom.fault is not Fault.MISSING_KEY or not wanted or not reads:
         return
     site, subject = reads[0]
     key = subject.operation.parts[1]
-    if key.form is not Form.STRING or key.name != wanted:
+    if not key.is_string or key.name != wanted:
         return
     printed = near_misses(shown_keys(site, subject.value), wanted)
     builder = _builder(inquiry, printed)
@@ -53,7 +53,7 @@ def near_miss_key(inquiry: Inquiry) -> Matches:
         )  # fmt: skip
         yield site.definition, _reader("pattern.reads_near_miss", site, key, stored, builder, None, "", ())
         return
-    same = (e.parts[1] for e in site.body.expressions if e.form is Form.INDEX and e.parts[1].text == key.text)
+    same = (e.parts[1] for e in site.body.expressions if e.is_index and e.parts[1].text == key.text)
     edits = tuple(replacement(inquiry.workspace, site.location.file, name_span(each), stored) for each in same)
     related = tuple(Step(location, f"also spells the key {code(wanted)}") for location in other_reads)
     fix = Fix(f"Read the key {code(stored)}.", edits)
@@ -103,7 +103,7 @@ def _builder_is_odd(inquiry: Inquiry, builder: Held, site: Site, other_reads: li
     """When in doubt the reader is changed, since that cannot break any other code."""
     stored, wanted = builder.value.name, inquiry.symptom.name
     body = inquiry.workspace.body(builder.definition)
-    rereads = any(e.form is Form.STRING and e.name == stored and e is not builder.value for e in body.expressions)
+    rereads = any(e.is_string and e.name == stored and e is not builder.value for e in body.expressions)
     if rereads or _uses(inquiry, stored, builder.definition):
         return False
     if other_reads:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from tracewhy.localize.clues import Clue
 from tracewhy.model import Definition, Edit, Location, Span, Step
+from tracewhy.syntax.body import Expression
+from tracewhy.syntax.source import Source
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.source import Source
-from tracewhy.workspace.syntax.code import Expression, Form
 
 
 @dataclass(slots=True)
@@ -66,9 +66,9 @@ def operator_span(source: Source, left: Expression, right: Expression, operator:
 def name_span(expression: Expression) -> Span:
     """The name alone: of an attribute, a keyword argument, or a key inside its quotes."""
     length = len(expression.name)
-    if expression.form is Form.ATTRIBUTE:
+    if expression.is_attribute:
         return Span(expression.end_line, expression.end_column - length, expression.end_line, expression.end_column)
-    start = expression.column + (expression.text.rfind(expression.name) if expression.form is Form.STRING else 0)
+    start = expression.column + (expression.text.rfind(expression.name) if expression.is_string else 0)
     return Span(expression.line, start, expression.line, start + length)
 
 

@@ -11,8 +11,8 @@ from tracewhy.localize.patterns.match import Match, Matches, place, replacement,
 from tracewhy.localize.patterns.tracing import Held, bindings, failing_subjects, holders, passed_by_caller, sole_value
 from tracewhy.localize.symptom import Fault, Use
 from tracewhy.model import Fix, Span
-from tracewhy.workspace.languages import PYTHON
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form
+from tracewhy.syntax.body import Body, Expression, ExprKind, StmtKind
+from tracewhy.syntax.languages import PYTHON
 
 _PENDING = re.compile(r"<coroutine object|Promise \{|\[object Promise\]")
 _LAZY = frozenset({"map", "filter", "zip", "reversed", "dict_keys", "dict_values", "dict_items"})
@@ -24,7 +24,7 @@ _READS_TEXT = re.compile(r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?arg
 def missing_await(inquiry: Inquiry) -> Matches:
     for one in _maybe_pending(inquiry):
         call, body = one.value, inquiry.workspace.body(one.definition)
-        if call.form is not Form.CALL or any(e.form is Form.AWAIT and e.parts[0] is call for e in body.expressions):
+        if not call.is_call or any(e.kind is ExprKind.AWAIT and e.parts[0] is call for e in body.expressions):
             continue
         callees = inquiry.symbols.callees(call, one.definition)
         is_async = bool(callees) and all(inquiry.workspace.body(callee).is_async for callee, _ in callees)
@@ -36,7 +36,7 @@ def missing_await(inquiry: Inquiry) -> Matches:
         edit = wrapped(inquiry.workspace, one.definition.file, call, "(" * is_operand + "await ", ")" * is_operand)
         fix = Fix(f"Await {code(call.text)}.", (edit,))
         in_callback = any(s.inside("closure") for s in body.at(call.line)) or any(
-            e.form is Form.CLOSURE and call in e.walk() for e in body.expressions
+            e.kind is ExprKind.CLOSURE and call in e.walk() for e in body.expressions
         )
         if in_callback or not body.is_async:
             caller = "the function around it" if in_callback else name_of(one.definition)
@@ -65,7 +65,7 @@ def _maybe_pending(inquiry: Inquiry) -> list[Held]:
         owners = (
             Held(h.definition, h.value.parts[0], h.path)
             for h in holders(inquiry)
-            if h.value.form in (Form.ATTRIBUTE, Form.INDEX)
+            if h.value.kind in (ExprKind.ATTRIBUTE, ExprKind.INDEX)
         )
         return [
             Held(h.definition, sole_value(inquiry.workspace.body(h.definition), h.value) or h.value) for h in owners
@@ -76,7 +76,7 @@ def _maybe_pending(inquiry: Inquiry) -> list[Held]:
 def stray_comma(inquiry: Inquiry) -> Matches:
     for one in holders(inquiry) if "tuple" in (inquiry.symptom.type, inquiry.symptom.other_type) else ():
         value = one.value
-        if value.form is Form.SEQUENCE and len(value.parts) == 1 and value.text.endswith(","):
+        if value.kind is ExprKind.SEQUENCE and len(value.parts) == 1 and value.text.endswith(","):
             comma = Span(value.end_line, value.end_column - 1, value.end_line, value.end_column)
             text = (
                 f"The comma at the end of {one.definition.file}:{comma.line} makes {code(value.parts[0].text)} a tuple."
@@ -93,7 +93,7 @@ def lazy_sequence(inquiry: Inquiry) -> Matches:
     lazy = {symptom.type, symptom.other_type} & _LAZY
     for one in holders(inquiry) if lazy and as_list else ():
         value = one.value
-        if value.form is Form.CALL and literal_type(value) in lazy:
+        if value.is_call and literal_type(value) in lazy:
             made = code(f"{value.name}()")
             text = f"{made} at {place(one.definition, value)} gives no list, but {inquiry.sites[0].location} needs one."
             fix = Fix(
@@ -113,7 +113,7 @@ def uncalled_function(inquiry: Inquiry) -> Matches:
         value = one.value
         meanings = inquiry.symbols.meanings(value, one.definition)
         bodies = [inquiry.workspace.body(meant) for meant, _ in meanings if meant.is_callable]
-        is_built_in = "builtin_function_or_method" in types and value.form is Form.ATTRIBUTE and value.name in (
+        is_built_in = "builtin_function_or_method" in types and value.is_attribute and value.name in (
             "items", "keys", "values", "lower", "upper", "strip", "split", "splitlines", "read", "readlines", "copy",
         )  # fmt: skip
         if is_built_in or (bodies and len(bodies) == len(meanings) and all(map(_needs_nothing, bodies))):
@@ -138,10 +138,10 @@ def text_and_number(inquiry: Inquiry) -> Matches:
     for site, subject in subjects:
         operation = subject.operation
         others = [part for part in operation.parts if part is not subject.value]
-        joins = operation.form is Form.BINARY and operation.name == "+" and any(map(_is_wording, others))
-        if joins and literal_type(subject.value) != "str" and subject.value.form is not Form.BINARY:
+        joins = operation.is_binary and operation.name == "+" and any(map(_is_wording, others))
+        if joins and literal_type(subject.value) != "str" and not subject.value.is_binary:
             value, file = subject.value, site.location.file
-            is_sure = sum(s.value.form not in (Form.STRING, Form.BINARY) for _, s in subjects) == 1
+            is_sure = sum(s.value.kind not in (ExprKind.STRING, ExprKind.BINARY) for _, s in subjects) == 1
             if is_sure:
                 text = f"{code(value.text)} is a number, and {site.location} joins it to text with `+`."
                 fix = Fix(
@@ -151,7 +151,7 @@ def text_and_number(inquiry: Inquiry) -> Matches:
                 yield site.definition, Match("pattern.type_mismatch", 1, text, summary, value.line, value.span, fix=fix)
                 return
     for one in holders(inquiry):
-        if one.value.form in (Form.CALL, Form.INDEX) and _READS_TEXT.match(value_text := one.value.text):
+        if one.value.kind in (ExprKind.CALL, ExprKind.INDEX) and _READS_TEXT.match(value_text := one.value.text):
             at, read = place(one.definition, one.value), code(value_text)
             text = f"{read} at {at} gives text, and {inquiry.sites[0].location} uses it as a number."
             edit = wrapped(inquiry.workspace, one.definition.file, one.value, f"{number}(", ")")
@@ -167,9 +167,9 @@ def text_and_number(inquiry: Inquiry) -> Matches:
 
 
 def _is_wording(expression: Expression) -> bool:
-    while expression.form is Form.BINARY and expression.name == "+":
+    while expression.is_binary and expression.name == "+":
         expression = expression.parts[1]
-    return expression.form is Form.STRING and not expression.name.strip().isdigit()
+    return expression.is_string and not expression.name.strip().isdigit()
 
 
 def against_annotation(inquiry: Inquiry) -> Matches:
@@ -184,7 +184,7 @@ def against_annotation(inquiry: Inquiry) -> Matches:
         if (
             not parameter
             or not declared
-            or any(s.action is not Action.UPDATE for s in bindings(site.body, parameter.name))
+            or any(s.kind is not StmtKind.UPDATE for s in bindings(site.body, parameter.name))
         ):
             continue
         if not (passed := passed_by_caller(inquiry, site, parameter.name)):

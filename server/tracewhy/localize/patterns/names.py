@@ -11,11 +11,11 @@ from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.patterns.imports import missing_import
 from tracewhy.localize.patterns.match import Match, Matches, find_spans, name_span, replacement, source_of, wrapped
 from tracewhy.localize.patterns.tracing import failing_subjects
-from tracewhy.localize.spelling import near_misses
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Definition, DefinitionKind, Fix, Location, Step
-from tracewhy.workspace.languages import PYTHON
-from tracewhy.workspace.syntax.code import Expression, Form
+from tracewhy.syntax.body import Expression
+from tracewhy.syntax.languages import PYTHON
+from tracewhy.text.spelling import near_misses
 
 _SUGGESTION = re.compile(r"Did you mean:? '((?!__)\w+)'")
 _BUILT_IN_TYPES = {kind.__name__: kind for kind in (str, bytes, int, float, list, tuple, dict, set)}
@@ -30,7 +30,7 @@ def undefined_name(inquiry: Inquiry) -> Matches:
     if name.name in site.body.locals or outline.qualified(name.name):
         return
     is_python = workspace.language(site.location.file) is PYTHON
-    uses = [e for e in site.body.expressions if e.form is Form.NAME and e.name == name.name]
+    uses = [e for e in site.body.expressions if e.is_name and e.name == name.name]
     cls = inquiry.symbols.class_of(site.definition)
     has_self = site.body.parameter("self") or (not is_python and site.definition.kind is DefinitionKind.METHOD)
     if cls and has_self and name.name in _attributes(inquiry, [cls]):
@@ -86,7 +86,7 @@ def near_miss_attribute(inquiry: Inquiry) -> Matches:
         yield inquiry.workspace.outline(at.file).at(at.line), match
         return
     text = f"{owner} has {code(meant)}{f' ({has[meant]})' if meant in has else ''}, but no {code(wanted)}."
-    uses = [e for e in site.body.expressions if e.form is Form.ATTRIBUTE and e.text == subject.operation.text]
+    uses = [e for e in site.body.expressions if e.is_attribute and e.text == subject.operation.text]
     is_unique = not index.defining(wanted) and not index.writing(wanted) and not built_in
     related = tuple(Step(location, f"also spells it {code(wanted)}") for location in elsewhere if is_unique)
     yield site.definition, _misspelled(inquiry, site, [subject.operation, *uses], meant, text, related)
@@ -96,8 +96,8 @@ def near_miss_keyword(inquiry: Inquiry) -> Matches:
     symptom, site = inquiry.symptom, inquiry.sites[0]
     if symptom.fault is not Fault.SIGNATURE or "unexpected" not in inquiry.traces[0].error.message:
         return
-    for call in (e for statement in site.statements for e in statement.walk() if e.form is Form.CALL):
-        keywords = {argument.name: argument for argument in call.arguments if argument.form is Form.KEYWORD}
+    for call in (e for statement in site.statements for e in statement.walk() if e.is_call):
+        keywords = {argument.name: argument for argument in call.arguments if argument.is_keyword}
         if symptom.name not in keywords:
             continue
         accepted: list[str] = []

@@ -10,8 +10,8 @@ from tracewhy.localize.patterns.match import Match, Matches, replacement
 from tracewhy.localize.patterns.tracing import bindings, expression_at, failing_subjects, holders
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Definition, Fix
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Action, Expression, Form
+from tracewhy.syntax.body import Expression, StmtKind
+from tracewhy.syntax.languages import is_test
 
 _SURE_FROM = 0.35
 
@@ -52,7 +52,7 @@ def unguarded_null(inquiry: Inquiry) -> Matches:
 
 def _is_tested(inquiry: Inquiry, definition: Definition, value: Expression) -> bool:
     body = inquiry.workspace.body(definition)
-    conditions = [s.value for s in body.statements if s.action in (Action.TEST, Action.ASSERT) and s.value]
+    conditions = [s.value for s in body.statements if s.kind in (StmtKind.TEST, StmtKind.ASSERT) and s.value]
     tested = re.compile(rf"(?<![\w.]){re.escape(value.text)}(?![\w.\[(])")
     return any(condition.line < value.line and tested.search(condition.text) for condition in conditions)
 
@@ -73,7 +73,7 @@ def _account(
         )
         check = f"Step through {who} with the failing input: if it reaches no `return`, this is the cause."
         return "pattern.missing_return", f"{who} can end without a `return`, which gives {null}", check, Fix(title)
-    if value.form is not Form.CALL:
+    if not value.is_call:
         return None
     call, receiver = code(value.text), value.receiver
     if "always" in origin.path[-1].text:

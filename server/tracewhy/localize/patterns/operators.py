@@ -16,8 +16,8 @@ from tracewhy.localize.patterns.printed import UNREADABLE, literal
 from tracewhy.localize.patterns.values import Roughly
 from tracewhy.localize.symptom import Fault
 from tracewhy.model import Definition, Edit, Fix
-from tracewhy.workspace.languages import is_test
-from tracewhy.workspace.syntax.code import Action, Expression, Form, Statement
+from tracewhy.syntax.body import Expression, ExprKind, Statement, StmtKind
+from tracewhy.syntax.languages import is_test
 
 _STEPS_A_PASS = 1500
 _STEPS_IN_ALL = 15_000
@@ -115,25 +115,25 @@ def _swaps(inquiry: Inquiry, definition: Definition, node: Node) -> Iterator[_Sw
     workspace, file = inquiry.workspace, definition.file
     source, body = source_of(workspace, file), workspace.body(definition)
     if isinstance(node, Statement):
-        is_overwrite = node.action is Action.ASSIGN and node.blocks and any(node is s for s, _ in overwrites(body))
-        if node.value and (node.action is Action.UPDATE or is_overwrite):
+        is_overwrite = node.kind is StmtKind.ASSIGN and node.blocks and any(node is s for s, _ in overwrites(body))
+        if node.value and (node.kind is StmtKind.UPDATE or is_overwrite):
             span = operator_span(source, node.targets[0], node.value, node.operator + "=")
             for rarity, new in enumerate(("+",) if is_overwrite else _SWAPS.get(node.operator, ())):
                 if span:
                     shown = f"{node.targets[0].text} {node.operator}= {node.value.text}"
                     yield _Swap(definition, node, new, rarity, replacement(workspace, file, span, new + "="), shown)
-    elif node.form is Form.CALL and node.name in ("min", "max"):
+    elif node.is_call and node.name in ("min", "max"):
         new = _SWAPS[node.name][0]
         yield _Swap(definition, node, new, 0, replacement(workspace, file, name_span(node.parts[0]), new), node.text)
-    elif node.form is Form.CALL and node.name == "range":
+    elif node.is_call and node.name == "range":
         for bound, shift in ((bound, shift) for bound in node.arguments[:2] for shift in ("+1", "-1")):
             yield _Swap(
                 definition, bound, shift, 1, replacement(workspace, file, bound.span, _shifted(bound, shift)), node.text
             )
-    elif node.form is Form.BINARY and len(node.parts) == 2:
+    elif node.is_binary and len(node.parts) == 2:
         # An operator that binds more or less tightly would regroup the operators beside it.
         around = (e for e in body.expressions if node in e.parts)
-        is_alone = not any(e.form is Form.BINARY and e.name in _BINDING for e in (*node.parts, *around))
+        is_alone = not any(e.is_binary and e.name in _BINDING for e in (*node.parts, *around))
         span = operator_span(source, node.parts[0], node.parts[1], node.name)
         for rarity, new in enumerate(_SWAPS.get(node.name, ())):
             if (
@@ -145,9 +145,9 @@ def _swaps(inquiry: Inquiry, definition: Definition, node: Node) -> Iterator[_Sw
 
 
 def _shifted(bound: Expression, shift: str) -> str:
-    if bound.form is Form.NUMBER and bound.name.isdecimal():
+    if bound.kind is ExprKind.NUMBER and bound.name.isdecimal():
         return str(int(bound.name) + int(shift))
-    cancels = bound.form is Form.BINARY and bound.name == "+-"[shift == "+1"] and bound.parts[1].text == "1"
+    cancels = bound.is_binary and bound.name == "+-"[shift == "+1"] and bound.parts[1].text == "1"
     return bound.parts[0].text if cancels else f"{bound.text} {shift[0]} 1"
 
 
@@ -161,8 +161,8 @@ def _match(swap: _Swap, values: list[Any], strength: float, kept: int, *, is_onl
     also = f", and {kept} other assertion{'s' * (kept > 1)} of the file hold{'s' * (kept == 1)}" if kept else ""
     text = f"With {new} for {old} in {code(swap.shown)} at {at}, {result}{also}."
     fix = Fix(f"Write {new} for {old} in {code(swap.shown)}.", (edit,))
-    parts = swap.node.parts if isinstance(swap.node, Expression) and swap.node.form is Form.BINARY else ()
-    watch = tuple(part.text for part in parts if part.form in (Form.NAME, Form.ATTRIBUTE, Form.INDEX))
+    parts = swap.node.parts if isinstance(swap.node, Expression) and swap.node.is_binary else ()
+    watch = tuple(part.text for part in parts if part.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE, ExprKind.INDEX))
     check = f"Write {new} at {at} and rerun the test; then try other numbers, since one example can agree by chance."
     summary = f"{new} for {old} gives the expected value"
     return Match(

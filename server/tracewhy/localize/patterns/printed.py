@@ -11,7 +11,7 @@ from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.patterns.match import Match, Matches, source_of
 from tracewhy.localize.patterns.tracing import failing_subjects
 from tracewhy.localize.symptom import Fault, Use
-from tracewhy.workspace.syntax.code import Expression, Form
+from tracewhy.syntax.body import Expression
 
 UNREADABLE = object()
 _NULLS = ("None", "null", "undefined", "nil", "0x0", "NULL")
@@ -67,7 +67,7 @@ def _fact(inquiry: Inquiry, site: Site, value: Expression, operation: Expression
         return f"{name} has the key{'s' * (len(keys) > 1)} {', '.join(map(code, keys[:_KEYS_LISTED]))}{more}"
     held = literal(printed)
     if symptom.fault in (Fault.MISSING_KEY, Fault.OUT_OF_RANGE) and isinstance(held, list | tuple | str | dict):
-        index = shown(site, operation.parts[1]) if operation.form is Form.INDEX else None
+        index = shown(site, operation.parts[1]) if operation.is_index else None
         if not held:
             return f"{name} is empty"
         if symptom.fault is Fault.OUT_OF_RANGE:

@@ -14,7 +14,7 @@ from tracewhy.localize.patterns.match import Match, Matches, indentation, insert
 from tracewhy.localize.patterns.tracing import ingredients
 from tracewhy.localize.symbols import CONSTRUCTORS
 from tracewhy.model import Definition, Edit, Fix, Span
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Body, Expression, ExprKind, Statement, StmtKind
 
 _SHAPE = r"(?:self|this)\.\w+(?:\[.*\])? *[-+]?=(?!=)|\bglobal\b|\w(?:\[.*\])? *[-+]=|\bawait\b"
 _LOCKED = re.compile(r"(?i:(?<![a-z])r?lock|mutex|semaphore|synchroni[sz]ed|\batomic|\bcond(?:ition)?\b)|[a-z]Lock")
@@ -88,23 +88,23 @@ def _updates(inquiry: Inquiry, body: Body) -> Iterator[_Update]:
     language = inquiry.workspace.language(definition.file)
     takes_turns = body.is_async or (language is not None and language.family == "javascript")
     for write in body.statements:
-        if write.action not in (Action.ASSIGN, Action.UPDATE) or not write.value or not write.targets:
+        if write.kind not in (StmtKind.ASSIGN, StmtKind.UPDATE) or not write.value or not write.targets:
             continue
         shared = write.targets[0]
         is_locked = any(b.kind == "with" and b.subject and _LOCKED.search(b.subject.text) for b in write.blocks)
-        if is_locked or write.value.form in (Form.SEQUENCE, Form.STRING) or not _is_shared(body, shared, text):
+        if is_locked or write.value.kind in (ExprKind.SEQUENCE, ExprKind.STRING) or not _is_shared(body, shared, text):
             continue
         parts = list(ingredients(body, write.value))
         old = next((part for part in parts if _reads(part, shared)), None)
-        if write.action is Action.UPDATE and write.operator in ("+", "-"):
+        if write.kind is StmtKind.UPDATE and write.operator in ("+", "-"):
             read = write
-        elif old and any(part.form is Form.BINARY and part.name in ("+", "-") for part in parts):
+        elif old and any(part.is_binary and part.name in ("+", "-") for part in parts):
             read = body.at(old.line)[0]
         else:
             continue
         # Tasks on one thread can only be interrupted where they wait.
         if not takes_turns or any(
-            e.form is Form.AWAIT and read.line <= e.line <= write.last_line for e in body.expressions
+            e.kind is ExprKind.AWAIT and read.line <= e.line <= write.last_line for e in body.expressions
         ):
             yield _Update(body, read, write, shared)
 
@@ -113,7 +113,7 @@ def _is_shared(body: Body, target: Expression, text: str) -> bool:
     root = target
     while root.receiver:
         root = root.receiver
-    if root.form is not Form.NAME:
+    if not root.is_name:
         return False
     if root is not target:
         return root.is_self or root.name not in body.locals
@@ -124,7 +124,7 @@ def _is_shared(body: Body, target: Expression, text: str) -> bool:
 
 
 def _reads(expression: Expression, shared: Expression) -> bool:
-    gets = shared.form is Form.INDEX and expression.name == "get" and expression.receiver is not None
+    gets = shared.is_index and expression.name == "get" and expression.receiver is not None
     return expression.text == shared.text or (gets and expression.parts[0].parts[0].text == shared.parts[0].text)
 
 

@@ -9,7 +9,7 @@ from tracewhy.localize.inquiry import Inquiry, Site
 from tracewhy.localize.subjects import Subject
 from tracewhy.localize.writers import argument_for
 from tracewhy.model import Definition, Span, Step
-from tracewhy.workspace.syntax.code import Action, Body, Expression, Form, Statement
+from tracewhy.syntax.body import Body, Expression, ExprKind, Statement, StmtKind
 
 _LIKELY = 0.3  # a weaker path may well be about another value
 
@@ -48,14 +48,14 @@ def bindings(body: Body, name: str) -> list[Statement]:
         statement
         for statement in body.statements
         for target in statement.targets
-        if target.receiver is None and any(e.form is Form.NAME and e.name == name for e in target.walk())
+        if target.receiver is None and any(e.is_name and e.name == name for e in target.walk())
     ]
 
 
 def sole_value(body: Body, name: Expression) -> Expression | None:
     """What a local is set to, when just one assignment sets it."""
-    found = bindings(body, name.name) if name.form is Form.NAME and not body.parameter(name.name) else []
-    if len(found) == 1 and found[0].action is Action.ASSIGN and found[0].targets[0].form is Form.NAME:
+    found = bindings(body, name.name) if name.is_name and not body.parameter(name.name) else []
+    if len(found) == 1 and found[0].kind is StmtKind.ASSIGN and found[0].targets[0].is_name:
         return found[0].value if found[0].last_line <= name.line else None
     return None
 
@@ -65,7 +65,7 @@ def ingredients(body: Body, expression: Expression, depth: int = 0) -> Iterator[
     yield expression
     if depth < 6 and (value := sole_value(body, expression)):
         yield from ingredients(body, value, depth + 1)
-    elif depth < 6 and expression.form in (Form.BINARY, Form.UNARY, Form.SLICE):
+    elif depth < 6 and expression.kind in (ExprKind.BINARY, ExprKind.UNARY, ExprKind.SLICE):
         for part in expression.parts:
             yield from ingredients(body, part, depth + 1)
 
@@ -78,4 +78,4 @@ def passed_by_caller(inquiry: Inquiry, site: Site, parameter: str) -> tuple[Site
     if call.name != site.definition.name and call.name != site.definition.owner.rpartition(".")[2]:
         return None
     argument = argument_for(call, site.body, parameter)
-    return (following[0], argument) if argument and argument.form is not Form.SPREAD else None
+    return (following[0], argument) if argument and not argument.is_spread else None

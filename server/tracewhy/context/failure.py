@@ -1,0 +1,77 @@
+"""The parts of a pack that are not code, each cut to its share of the budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tracewhy.context.pack import Lead
+from tracewhy.model import Error, Report, Suspect
+from tracewhy.render import answer, stack
+from tracewhy.render.text import count, headline, one_line, printable
+from tracewhy.text.masking import mask, mask_value
+from tracewhy.workspace import Workspace
+
+_FAILURES = 5
+_ERRORS = 5
+_FRAMES = 20
+_VALUES = 6
+_SENTENCES = 3
+
+
+def clean(text: str, limit: int = 240) -> str:
+    """Masking comes before cutting, which would hide a secret's shape."""
+    return one_line(mask(text), limit)
+
+
+def failure_text(report: Report, characters: int) -> str:
+    text = "\n".join(_failures(report)) if report.failures else printable(mask(report.prose)).strip()
+    if len(text) <= characters:
+        return text
+    kept = text[:characters].rpartition("\n")[0] or text[:characters]
+    return f"{kept}\n... ({count(len(text) - len(kept), 'more character')})"
+
+
+def _failures(report: Report) -> Iterator[str]:
+    for failure in report.failures[:_FAILURES]:
+        if test := failure.test:
+            compared = f": expected {test.expected}, got {test.actual}" if test.expected and test.actual else ""
+            yield clean(f"Test {test.name}{compared}", 500)
+        if failure.occurrences > 1:
+            yield f"Seen {failure.occurrences:,} times:"
+        for error in failure.errors[:_ERRORS]:
+            yield from _error(error)
+        if len(failure.errors) > _ERRORS:
+            yield f"... {count(len(failure.errors) - _ERRORS, 'more linked error')}"
+    if more := len(report.failures[_FAILURES:]) + report.failures_omitted:
+        yield f"... {count(more, 'more failure')}"
+
+
+def _error(error: Error) -> Iterator[str]:
+    yield (f"{stack.RELATIONS[error.relation]}: " if error.relation else "") + clean(headline(error), 600)
+    yield from (f"  note: {clean(note)}" for note in error.notes[:_SENTENCES])
+    for row in stack.fold(error, _FRAMES):
+        if isinstance(row, stack.Gap):
+            yield f"  ... {clean(row.text)}"
+            continue
+        yield "  at " + clean(f"{row.function} ({row.place})" + (f" [{row.remark}]" if row.remark else ""))
+        values = row.frame.printed.values if row.frame.location else ()
+        yield from (f"      {clean(f'{name} = {mask_value(name, value)}', 120)}" for name, value in values[:_VALUES])
+        if len(values) > _VALUES:
+            yield f"      ... {count(len(values) - _VALUES, 'more value')}"
+
+
+def lead(suspect: Suspect, workspace: Workspace, *, with_evidence: bool) -> Lead:
+    source = workspace.source(suspect.file)
+    sentences = [evidence.text for evidence in answer.supporting(suspect)[:_SENTENCES]]
+    if path := answer.value_path(suspect):
+        sentences.append("Back from the failure, the value passes " + ", ".join(str(step.location) for step in path))
+    if suspect.fix:
+        sentences.append(f"Possible fix: {suspect.fix.title}")
+    return Lead(
+        printable(suspect.file),
+        suspect.line,
+        clean(suspect.function),
+        int(suspect.confidence * 1000) / 1000,
+        clean(source.line(suspect.line).strip(), 120) if source and with_evidence else "",
+        tuple(map(clean, sentences)) if with_evidence else (),
+    )

@@ -1,0 +1,138 @@
+"""The code that a pack could hold, most wanted first. Each wish lists its forms, from the fullest to the least."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from tracewhy.context.pack import Piece
+from tracewhy.model import Definition, DefinitionKind, Report
+from tracewhy.render.text import count, printable
+from tracewhy.semantics.imports import ImportGraph
+from tracewhy.text.masking import mask
+from tracewhy.workspace import Workspace
+
+Wish = tuple[Piece, ...]
+
+SECRET_FILE = re.compile(
+    r"(^|/)(\.env(\.[^/]*)?|[^/]*\.(env|pem|key|p12|pfx|jks|keystore|tfvars)|id_(rsa|dsa|ecdsa|ed25519)"
+    r"|\.(netrc|npmrc|pypirc|htpasswd|pgpass)|(credentials?|secrets?)(\.(json|ya?ml|toml|ini|cfg|txt))?)$",
+    re.IGNORECASE,
+)
+LEADING_SUSPECTS = 3
+_FRAMES = 30
+_LONGEST_OTHER = 60  # lines of a class, a constant or a module; a function is whole however long
+_AROUND = 12  # lines either side, in an excerpt
+_USES = 12  # for one suspect
+_NAME = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$]*)(?:\.([A-Za-z_$][\w$]*))?")
+
+
+class Wishes:
+    def __init__(self, report: Report, workspace: Workspace, *, whole_files: bool) -> None:
+        self._report = report
+        self._workspace = workspace
+        self._whole_files = whole_files
+        self._graph = ImportGraph(workspace)
+        self._masked: dict[str, list[str]] = {}
+        self._frames = [
+            (frame.definition, frame.location.line if frame.location else frame.definition.line)
+            for failure in report.failures
+            for error in failure.errors
+            for frame in error.frames
+            if frame.definition and not frame.plumbing
+        ]
+
+    def of_the_failure(self) -> Iterator[Wish]:
+        ranked = [(s.definition, s.line, f"suspect {rank}") for rank, s in enumerate(self._report.suspects, 1)]
+        leading = ranked[:LEADING_SUSPECTS]
+        for definition, line, reason in leading:
+            yield self._wish(definition, line, reason, or_excerpt=True)
+        yield from map(self._diff, self._starting_files(frames=False))
+        yield from (self._wish(*suspect) for suspect in ranked[LEADING_SUSPECTS:])
+        for definition, line in islice(dict.fromkeys(self._frames), _FRAMES):
+            yield self._wish(definition, line, "on the stack")
+        for definition, line, _ in leading:
+            for used in islice(dict.fromkeys(self._uses(definition, line)), _USES):
+                yield self._wish(used, used.line, f"used by `{definition.qualified_name}`")
+        yield from map(self._diff, self._starting_files(frames=True)[:_FRAMES])
+
+    def of_imports(self, depth: int | None) -> Iterator[Wish]:
+        for file, degree, importer in self._graph.walk(self._starting_files(frames=True), depth):
+            yield self._file(file, f"imported by `{importer}`, {count(degree, 'step')} from the failure")
+
+    def _starting_files(self, *, frames: bool) -> list[str]:
+        files = [suspect.file for suspect in self._report.suspects[:LEADING_SUSPECTS]]
+        return list(dict.fromkeys(files + [definition.file for definition, _ in self._frames if frames]))
+
+    def _wish(self, definition: Definition, line: int, reason: str, *, or_excerpt: bool = False) -> Wish:
+        file = definition.file
+        if definition.kind is DefinitionKind.LAMBDA:
+            around = (d for d in self._workspace.outline(file).enclosing(line) if d.kind is not DefinitionKind.LAMBDA)
+            definition = outer if _length(outer := next(around)) <= _LONGEST_OTHER else definition
+        first, last, name = definition.first_line, definition.last_line, definition.qualified_name
+        window = max(first, line - _AROUND), min(last, line + _AROUND)
+        excerpt = self._piece("excerpt", file, name, *window, f"{reason}; an excerpt")
+        forms = self._file(file, reason) if self._whole_files else ()
+        if not definition.is_callable and _length(definition) > _LONGEST_OTHER:
+            return forms + excerpt
+        forms += self._piece("definition", file, name, first, last, reason)
+        return forms + excerpt if or_excerpt and window != (first, last) else forms
+
+    def _file(self, file: str, reason: str) -> Wish:
+        return self._piece("file", file, "", 1, len(self._lines(file)), reason)
+
+    def _piece(self, kind: str, file: str, name: str, first: int, last: int, reason: str) -> Wish:
+        text = "\n".join(self._lines(file)[first - 1 : last])
+        return (Piece(kind, printable(file), printable(name), first, last, printable(reason), text),) * bool(text)
+
+    def _lines(self, file: str) -> list[str]:
+        """Masked as a whole, since an excerpt may begin in the middle of a key."""
+        if file not in self._masked:
+            source = None if SECRET_FILE.search(file) else self._workspace.source(file)
+            self._masked[file] = printable(mask(source.text)).removesuffix("\n").split("\n") if source else []
+        return self._masked[file]
+
+    def _diff(self, file: str) -> Wish:
+        if file not in self._workspace.history.uncommitted() or not self._lines(file):
+            return ()
+        _, start, hunks = self._workspace.git.text("diff", "-U2", "HEAD", "--", file).partition("\n@@")
+        if not start:
+            return ()
+        # Secrets are recognised in the code as it is written, without the diff's column of signs.
+        lines = f"@@{hunks}".replace("\r\n", "\n").split("\n")
+        masked = mask("\n".join(line[1:] for line in lines)).split("\n")
+        text = printable("\n".join(line[:1] + rest for line, rest in zip(lines, masked, strict=False)))
+        return (Piece("diff", printable(file), "", 1, len(self._lines(file)), "uncommitted", text),)
+
+    def _uses(self, definition: Definition, line: int) -> Iterator[Definition]:
+        """The project's definitions that this one names, those on the suspect line first."""
+        source, outline = self._workspace.source(definition.file), self._workspace.outline(definition.file)
+        if source is None:
+            return
+        body = source.between(definition.first_line, definition.last_line) if definition.is_callable else ""
+        for name, member in dict.fromkeys(_NAME.findall(f"{source.line(line)}\n{body}")):
+            if name in ("self", "this", "cls"):
+                found = outline.qualified(f"{definition.owner}.{member}")
+            else:
+                found = self._look_up(definition.file, name, member)
+            yield from (other for other in found[-1:] if other != definition)
+
+    def _look_up(self, file: str, name: str, member: str, hops: int = 3) -> list[Definition]:
+        outline = self._workspace.outline(file)
+        if found := outline.qualified(f"{name}.{member}") or outline.qualified(name):
+            return found
+        for item in (item for item in outline.imports if item.alias == name and hops):
+            target = self._graph.module_file(file, item.module)
+            own, rest = (member, "") if item.name is None else (name if item.name == "default" else item.name, member)
+            if target and own and (found := self._look_up(target, own, rest, hops - 1)):
+                return found
+            if member and (
+                module := self._graph.module_file(file, re.sub(r"\.?$", f".{item.name}", item.module, count=1))
+            ):
+                return self._look_up(module, member, "", hops - 1)
+        return []
+
+
+def _length(definition: Definition) -> int:
+    return definition.last_line - definition.first_line + 1

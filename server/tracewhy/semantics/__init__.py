@@ -1,0 +1,1 @@
+"""What names mean: modules, definitions, types, callers and writers. It knows no failure, score or sentence."""

@@ -1,0 +1,67 @@
+"""The import graph of Python and JavaScript files, read on demand. A file with a syntax error stays in it."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from tracewhy.semantics.node_modules import NodeResolver
+from tracewhy.semantics.python_modules import python_module_file
+
+if TYPE_CHECKING:
+    from tracewhy.workspace.workspace import Workspace
+
+_DYNAMIC_IMPORT = re.compile(r"""(?:import_module|__import__)\(\s*["']([\w.]+)["']\s*[,)]""")
+
+
+class Reached(NamedTuple):
+    file: str
+    degree: int  # imports away from the nearest starting file
+    importer: str
+
+
+class ImportGraph:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._node = NodeResolver(workspace)
+
+    def module_file(self, importer: str, module: str) -> str | None:
+        """The project file behind a module as `importer` spells it; None for a library's."""
+        language = self._workspace.language(importer)
+        if language and language.family == "javascript":
+            return self._node.resolve(importer, module)
+        return python_module_file(self._workspace.files, importer, module)
+
+    def imported_by(self, importer: str) -> list[str]:
+        """The project files that this one imports."""
+        files = dict.fromkeys(self._imported_by(importer))
+        return [file for file in files if file and file != importer]
+
+    def walk(self, starts: Iterable[str], depth: int | None = None) -> Iterator[Reached]:
+        """What the files import, breadth first and each file once."""
+        queue = deque((file, 0) for file in dict.fromkeys(starts))
+        seen = {file for file, _ in queue}
+        while queue and (depth is None or queue[0][1] < depth):
+            importer, degree = queue.popleft()
+            for file in self.imported_by(importer):
+                if file not in seen:
+                    seen.add(file)
+                    queue.append((file, degree + 1))
+                    yield Reached(file, degree + 1, importer)
+
+    def _imported_by(self, importer: str) -> Iterator[str | None]:
+        source, language = self._workspace.source(importer), self._workspace.language(importer)
+        if source is None or language is None:
+            return
+        is_python = language.family == "python"
+        for item in self._workspace.outline(importer).imports:
+            submodule = None
+            if is_python and item.name not in (None, "*"):
+                dot = "" if item.module.endswith(".") else "."
+                submodule = self.module_file(importer, f"{item.module}{dot}{item.name}")
+            yield submodule or self.module_file(importer, item.module)
+        for call in _DYNAMIC_IMPORT.finditer(source.text) if is_python else ():
+            if "#" not in source.text[source.text.rfind("\n", 0, call.start()) + 1 : call.start()]:
+                yield self.module_file(importer, call[1])

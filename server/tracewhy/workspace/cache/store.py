@@ -1,0 +1,121 @@
+"""The cache: one SQLite file a project, in the user's cache folder. It may be deleted, damaged or full at any time."""
+
+from __future__ import annotations
+
+import contextlib
+import marshal
+import os
+import sqlite3
+import sys
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tracewhy.syntax.source import content_digest
+from tracewhy.version import __version__
+
+T = TypeVar("T")
+
+# Raise this when what is cached changes shape or meaning: the old file is then no longer opened.
+_LAYOUT = 3
+_MAX_VALUES = 50_000
+_SCHEMA = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS value (key TEXT UNIQUE, checksum INTEGER, data BLOB);
+    CREATE TABLE IF NOT EXISTS document
+        (id INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT UNIQUE, length INTEGER, checksum INTEGER);
+    CREATE TABLE IF NOT EXISTS posting (word TEXT, batch INTEGER, entries BLOB, checksum INTEGER,
+        PRIMARY KEY (word, batch)) WITHOUT ROWID;
+"""
+
+
+def cache_file(root: Path) -> Path:
+    folder = os.environ.get("TRACEWHY_CACHE_DIR")
+    if not folder:
+        import platformdirs
+
+        folder = platformdirs.user_cache_dir("tracewhy", appauthor=False)
+    python = f"py{sys.version_info.major}{sys.version_info.minor}"  # marshal's format follows the version
+    return Path(folder) / f"{content_digest(os.fsencode(root))}-{__version__}-{_LAYOUT}-{python}.sqlite"
+
+
+def checksum(key: str, data: bytes = b"") -> int:
+    """It covers the key too, so that an entry which has strayed to another key is not believed."""
+    return zlib.crc32(data, zlib.crc32(key.encode(errors="replace")))
+
+
+class Store:
+    """Never fails its caller: a damaged file is started afresh, and an unusable one is replaced by memory."""
+
+    def __init__(self, file: Path | None) -> None:
+        self._file = file
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+        self._was_reset = False
+        self.generation = 0  # rises when the contents are lost
+
+    def attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run `work`, again on an empty store if this one lets it down."""
+        with self._lock:
+            while True:
+                try:
+                    return work(self._connect())
+                except (sqlite3.Error, OSError) as error:
+                    if self._file is None:
+                        raise
+                    self._start_afresh(self._file, error)
+
+    def get(self, key: str) -> Any:
+        query = "SELECT checksum, data FROM value WHERE key = ?"
+        row = self.attempt(lambda db: db.execute(query, (ascii(key),)).fetchone())
+        intact = row and isinstance(row[1], bytes) and checksum(key, row[1]) == row[0]
+        return marshal.loads(row[1]) if intact else None
+
+    def put(self, key: str, value: Any) -> None:
+        data = marshal.dumps(value)
+
+        def write(db: sqlite3.Connection) -> None:
+            row = db.execute("REPLACE INTO value VALUES (?, ?, ?)", (ascii(key), checksum(key, data), data)).lastrowid
+            db.execute("DELETE FROM value WHERE rowid < ?", ((row or 0) - _MAX_VALUES,))
+
+        self.attempt(write)
+
+    def remembered(self, key: str, compute: Callable[[], T]) -> T:
+        """The value under `key`, computed if need be. It must be plain data; None is not kept."""
+        value: T = self.get(key)
+        if value is None and (value := compute()) is not None:
+            self.put(key, value)
+        return value
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection is not None:
+                with contextlib.suppress(sqlite3.Error):
+                    self._connection.close()
+                self._connection = None
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            if self._file is not None:
+                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(
+                self._file or ":memory:", timeout=2, isolation_level=None, check_same_thread=False
+            )
+            self._connection.executescript(_SCHEMA)
+        return self._connection
+
+    def _start_afresh(self, file: Path, error: Exception) -> None:
+        self.close()
+        self.generation += 1
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        damaged = code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+        if self._was_reset or not damaged:
+            self._file = None
+            return
+        self._was_reset = True
+        for suffix in ("", "-wal", "-shm"):
+            with contextlib.suppress(OSError):
+                os.unlink(f"{file}{suffix}")

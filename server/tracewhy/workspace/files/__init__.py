@@ -1,0 +1,1 @@
+"""The project's files: where they start, which are its own, and their bytes."""

@@ -1,0 +1,88 @@
+"""One version of one file, with everything that has been read from it so far."""
+
+from __future__ import annotations
+
+import re
+import threading
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cachetools import LRUCache
+
+from tracewhy.model import Definition, DefinitionKind
+from tracewhy.syntax.languages import Language, language_of
+from tracewhy.syntax.outline import Outline, OutlineData
+from tracewhy.syntax.source import Source
+from tracewhy.workspace.cache.store import Store
+
+if TYPE_CHECKING:
+    from tracewhy.syntax.body import Body
+
+_RECENT_BYTES = 5_000_000  # of source; what is read from it takes about twenty times as much
+_LINES_OF_OWN_TEXT = 600
+_DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
+
+
+class ParsedFile:
+    """It depends on nothing but its path and text, so snapshots share it for as long as those stay the same."""
+
+    def __init__(self, path: str, source: Source | None, store: Store) -> None:
+        self.source = source
+        self.language = language_of(path, source.text[:200].partition("\n")[0] if source else "")
+        self.path = path
+        self.size = len(source.text) + 100 if source else 0
+        self._store = store
+        self._bodies: dict[Definition, Body] = {}
+
+    @cached_property
+    def outline(self) -> Outline:
+        source, language = self.source, self.language
+        data: OutlineData = ([], [])
+        if source and language:
+            key = f"outline {language.name} {source.digest}"
+            data = self._store.remembered(key, lambda: _read_outline(source, language))
+        return Outline(self.path, source.text.removesuffix("\n").count("\n") + 1 if source else 1, data)
+
+    def body(self, definition: Definition) -> Body:
+        if (body := self._bodies.get(definition)) is None:
+            from tracewhy.syntax.statements import read_body
+
+            body = self._bodies.setdefault(definition, read_body(definition, self.source, self.language))
+        return body
+
+    def own_text(self, definition: Definition) -> str:
+        """A function's whole text; for a class or a module, only what stands before its first member."""
+        first, last = definition.first_line, definition.last_line
+        if definition.kind in (DefinitionKind.CLASS, DefinitionKind.MODULE):
+            members = self.outline.children(
+                definition.qualified_name if definition.kind is DefinitionKind.CLASS else ""
+            )
+            last = min((member.first_line - 1 for member in members if member.first_line > first), default=last)
+        return self.source.between(first, min(last, first + _LINES_OF_OWN_TEXT)) if self.source else ""
+
+    def own_code(self, definition: Definition) -> str:
+        """Its own text without docstrings."""
+        return _DOCSTRING.sub("", self.own_text(definition))
+
+
+class RecentFiles:
+    """The files that were used lately, so that the next request need not parse them again."""
+
+    def __init__(self) -> None:
+        self._files = LRUCache[tuple[str, str], ParsedFile](_RECENT_BYTES, lambda file: min(file.size, _RECENT_BYTES))
+        self._lock = threading.Lock()
+
+    def find(self, path: str, digest: str) -> ParsedFile | None:
+        with self._lock:
+            return self._files.get((path, digest))
+
+    def share(self, file: ParsedFile) -> ParsedFile:
+        """The copy of this version that is already held, or else this one."""
+        with self._lock:
+            return self._files.setdefault((file.path, file.source.digest), file) if file.source else file
+
+
+def _read_outline(source: Source, language: Language) -> OutlineData:
+    from tracewhy.syntax.definitions import read_outline
+
+    return read_outline(source, language)

@@ -1,0 +1,1 @@
+"""jedi, in a child process that can be killed."""

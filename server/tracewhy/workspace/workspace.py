@@ -1,0 +1,131 @@
+"""One view of the project. A file is read at most once, so every stage sees the same text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tracewhy.model import Definition
+from tracewhy.syntax.languages import Language, language_of
+from tracewhy.syntax.outline import Outline
+from tracewhy.syntax.source import Source, decode_source
+from tracewhy.workspace.cache.store import Store
+from tracewhy.workspace.files.disk import Disk
+from tracewhy.workspace.files.listing import FileList
+from tracewhy.workspace.files.parsed_file import ParsedFile, RecentFiles
+from tracewhy.workspace.git.runner import Git
+from tracewhy.workspace.jedi.client import JediClient
+from tracewhy.workspace.settings import Settings
+
+if TYPE_CHECKING:
+    from tracewhy.syntax.body import Body
+    from tracewhy.workspace.cache.index import Index
+    from tracewhy.workspace.git.history import History
+
+MAX_GENERATED_BYTES = 32 * 1024 * 1024
+
+
+class Workspace:
+    def __init__(
+        self,
+        disk: Disk,
+        files: FileList,
+        git: Git,
+        store: Store,
+        *,
+        settings: Settings,
+        buffers: Mapping[str, str],
+        jedi: JediClient | None = None,
+        recent: RecentFiles | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> None:
+        self.root = disk.root
+        self.files = files
+        self.git = git
+        self.store = store
+        self.settings = settings
+        self.unsaved = frozenset(path for path in buffers if path in files)
+        self.jedi_failed = False  # it is then not asked again, and answers are less sure
+        self._disk = disk
+        self._jedi = jedi
+        self._progress = progress
+        self._buffers = dict(buffers)
+        self._recent = recent or RecentFiles()
+        self._files: dict[str, ParsedFile] = {}
+        self._digests: Mapping[str, str] = {}
+
+    def file(self, path: str) -> ParsedFile:
+        if (file := self._files.get(path)) is None:
+            # Once the index has checked the files' timestamps, one that we hold already need not be read.
+            file = self._recent.find(path, self._digests.get(path, ""))
+            file = self._files[path] = file or self._recent.share(ParsedFile(path, self._load(path), self.store))
+        return file
+
+    def source(self, path: str) -> Source | None:
+        """None unless the path is a project file that holds readable text."""
+        return self.file(path).source
+
+    def saved(self, path: str) -> bytes | None:
+        """A project file's exact bytes, line endings included; for an unsaved buffer, those of its text."""
+        if path in self.unsaved and (source := self.source(path)):
+            return source.data
+        return self._disk.read(path) if path in self.files else None
+
+    def read_excluded(self, path: str) -> Source | None:
+        """A file under the root that need not be the project's own: build output, a source map."""
+        return _as_source(self._disk.read(path, MAX_GENERATED_BYTES))
+
+    def language(self, path: str) -> Language | None:
+        return language_of(path) or self.file(path).language
+
+    def outline(self, path: str) -> Outline:
+        """The file's definitions and imports; none when it cannot be read."""
+        return self.file(path).outline
+
+    def body(self, definition: Definition) -> Body:
+        """What the definition does, statement by statement. Those of nested definitions are their own."""
+        return self.file(definition.file).body(definition)
+
+    def goto(self, path: str, line: int, column: int) -> list[Definition]:
+        """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
+        source = self.source(path)
+        if self._jedi is None or source is None or self.jedi_failed:
+            return []
+        # The answer can hang on any file of the project, or on one that is absent, so it is never cached.
+        places = self._jedi.goto(path, source.text, line, column)
+        self.jedi_failed = places is None
+        return [self.outline(file).at(at) for file, at in places or () if file in self.files]
+
+    @cached_property
+    def index(self) -> Index:
+        from tracewhy.workspace.cache.index import Index
+
+        digests = self._disk.digests(self.files.product_sources, self.store)
+        for path in self.unsaved.intersection(digests):
+            if source := self.source(path):
+                digests[path] = source.digest
+        self._digests = digests
+        return Index(digests, self._load_with_digest, self.store, self._progress)
+
+    @cached_property
+    def history(self) -> History:
+        from tracewhy.workspace.git.history import History
+
+        return History(self.git, self.store, self.files, self.unsaved, self.source)
+
+    def _load_with_digest(self, path: str) -> tuple[str, Source | None]:
+        if path in self.unsaved:
+            return self._digests[path], self._load(path)
+        data = self._disk.read(path)
+        return self._disk.digest(path, data or b""), _as_source(data)
+
+    def _load(self, path: str) -> Source | None:
+        if path in self.unsaved:
+            return Source(self._buffers[path])
+        return _as_source(self._disk.read(path)) if path in self.files else None
+
+
+def _as_source(data: bytes | None) -> Source | None:
+    text = None if data is None else decode_source(data)
+    return None if text is None else Source(text)
