@@ -8,7 +8,7 @@ import pytest
 from parse.traces import SAMPLES, drawn, places
 
 from tracewhy.model import TracewhyError
-from tracewhy.parse import decode, limits, parse, parse_stream
+from tracewhy.parse import limits, parse, parse_stream
 
 HEADER = "Traceback (most recent call last):\n"
 NOISE = "2025-03-14 09:26:53 INFO shop: served a request from the cache in no time\n"
@@ -19,15 +19,24 @@ def traceback(line):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(random.Random(1).randbytes(50_000), "binary"), (gzip.compress(b"log"), "gzip archive")]
+    ("data", "cause"), [(random.Random(1).randbytes(50_000), "binary"), (gzip.compress(b"log"), "archive, unpack it")]
 )
 def test_binary_input_is_refused(data, cause):
     with pytest.raises(TracewhyError, match=cause):
-        decode(data)
+        parse_stream(io.BytesIO(data))
 
 
 def test_a_stray_byte_does_not_spoil_the_rest():
-    assert decode("é".encode() + b" caf\xe9") == "é café"
+    assert parse_stream(io.BytesIO("é".encode() + b" caf\xe9")).prose == "é café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    "before", ["\0" * 5000, "\0" * 20_000, "one\0two\n", "\x1b[31mé\x1b[0m\n" * 50, NOISE * 20_000], ids=len
+)
+def test_the_start_of_a_log_does_not_spoil_the_rest(before, encoding):
+    report = parse_stream(io.BytesIO((before + traceback(7).replace("shop", "café")).encode(encoding)))
+    assert places(report) == [("KeyError", [("café.py", 7)])]
 
 
 def test_a_trace_after_a_50_mb_line_is_read():

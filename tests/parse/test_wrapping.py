@@ -69,6 +69,12 @@ def test_encodings_and_line_endings(encoding, newline):
     assert parse_stream(io.BytesIO(trace.replace("\n", newline).encode(encoding))) == parse(trace)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+def test_wide_encodings_whatever_character_comes_first(encoding):
+    for trace in [*(trace for trace, _ in SAMPLES.values()), "╭─── Traceback ───╮\n"]:
+        assert parse_stream(io.BytesIO(trace.encode(encoding))) == parse(trace)
+
+
 @pytest.mark.parametrize(
     "name",
     ["python-group", "loguru-group", "java-suppressed", "dotnet-german", "node-frames", "go-panic", "ruby-cause"],

@@ -243,6 +243,14 @@ def test_source_gives_the_same_answer_however_it_was_saved(root, saved):
     assert answer(root) == RIGHT
 
 
+@pytest.mark.parametrize("encoding", ["koi8-r", "shift_jis"])
+def test_a_coding_cookie_names_the_encoding_of_a_file(root, encoding):
+    text = f"# Полка, coding: {encoding}\nname = 'полка'\n"
+    (root / "named.py").write_bytes(text.encode(encoding))
+    with Project(root, cache=False) as project:
+        assert project.snapshot().source("named.py").text == text
+
+
 @posix_only
 def test_odd_files_are_passed_over(root):
     (root / "binary.py").write_bytes(b"def look_up\0\xff" * 100)

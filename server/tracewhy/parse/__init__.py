@@ -10,25 +10,29 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import IO
 
-from tracewhy.model import Report
-from tracewhy.parse.decoding import decode, decode_stream, pieces
+from tracewhy.model import Report, TracewhyError
 from tracewhy.parse.excerpts import excerpts
 from tracewhy.parse.grouping import Collector
-from tracewhy.parse.limits import LeftOut
+from tracewhy.parse.limits import PIECE, LeftOut
 from tracewhy.parse.readers import read_all
 from tracewhy.parse.unwrap import unwrap
+from tracewhy.parse.unwrap.escapes import without_surrogates
+from tracewhy.text.decoding import BinaryData, decode
 
-__all__ = ["decode", "parse", "parse_stream"]
+__all__ = ["parse", "parse_stream"]
 
 
 def parse(text: str) -> Report:
     """The failures in `text`, with their frames not yet placed, and the prose around them."""
-    return _parse(pieces(text))
+    return _parse(without_surrogates(text[start : start + PIECE]) for start in range(0, len(text), PIECE))
 
 
 def parse_stream(stream: IO[bytes]) -> Report:
     """The same for bytes in any common encoding, read piece by piece. Binary input raises TracewhyError."""
-    return _parse(decode_stream(stream))
+    try:
+        return _parse(decode(iter(lambda: stream.read(PIECE), b"")))
+    except BinaryData as why:
+        raise TracewhyError(f"the input is binary, not text: {why}; if it is an archive, unpack it first") from None
 
 
 def _parse(text: Iterable[str]) -> Report:

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import codecs
-import re
+import io
+import tokenize
+from contextlib import suppress
 from functools import cached_property
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CODING_COMMENT = re.compile(rb"(?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+from tracewhy.text.decoding import BinaryData, decode
 
 
 class Source:
@@ -49,19 +43,16 @@ def content_digest(data: bytes) -> str:
 
 
 def decode_source(data: bytes) -> str | None:
-    """None for a binary file."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, errors="replace")
-    if b"\0" in data[:8192]:
-        return None
+    """None for a binary file. A coding cookie, as Python reads it, decides for a file that is not UTF-8."""
+    if b"\0" not in data[:8192]:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+        # The line of the cookie may itself hold bytes of the encoding that it names.
+        readable = io.BytesIO(data[:400].decode("ascii", "ignore").encode())
+        with suppress(SyntaxError, LookupError, ValueError):
+            if (declared := tokenize.detect_encoding(readable.readline)[0]) != "utf-8":
+                return data.decode(declared, errors="replace")
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        pass
-    if declared := _CODING_COMMENT.match(data[:400]):
-        try:
-            return data.decode(declared[1].decode(), errors="replace")
-        except (LookupError, ValueError):
-            pass
-    return data.decode("cp1252", errors="replace")
+        return "".join(decode([data]))
+    except BinaryData:
+        return None

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from tracewhy.model import Relation
-from tracewhy.parse.decoding import printable
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.limits import clip
 from tracewhy.parse.lines import Line, claim
+from tracewhy.parse.unwrap.escapes import without_surrogates
 from tracewhy.parse.unwrap.records import EVENT
 
 _RUNTIMES = {"node": "javascript", "java": "jvm", "csharp": "dotnet", "c": "native", "cocoa": "native"}
@@ -121,7 +121,7 @@ def _text(record: dict[str, Any], *keys: str) -> str | None:
 
 
 def _shown(value: Any) -> str:
-    return clip(printable(value if isinstance(value, str) else json.dumps(value)))
+    return clip(without_surrogates(value if isinstance(value, str) else json.dumps(value)))
 
 
 def _runtime(event: Any, errors: list[Raised]) -> str:

@@ -36,6 +36,12 @@ _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
 _SYSLOG_HEAD = re.compile(r".{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def without_surrogates(text: str) -> str:
+    """No output could encode a lone surrogate, which JSON and Python's own strings may hold."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def strip_terminal_codes(text: str) -> str:

@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from tracewhy.parse.decoding import printable
 from tracewhy.parse.lines import Line
-from tracewhy.parse.unwrap.escapes import split
+from tracewhy.parse.unwrap.escapes import split, without_surrogates
 
 # A record that gives its frames as data is passed on in one line, under this key, to the reader of such events.
 EVENT = '{"tracewhy.event": '
@@ -65,7 +64,7 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
             prefix = line.text[: line.text.find("{")] if is_one_line else ""
             is_event = _FRAMES_AS_DATA.search(text, offset, end)
             for part in [f"{EVENT}{json.dumps(record)}}}"] if is_event else _texts(record, 0):
-                sources.setdefault(source, []).extend(split(line, prefix + printable(part).removesuffix("\n")))
+                sources.setdefault(source, []).extend(split(line, prefix + without_surrogates(part).removesuffix("\n")))
         else:
             opened += [each for run in sources.values() for each in run]
             sources.clear()
