@@ -8,8 +8,10 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from importlib.resources import files
+from pathlib import Path
 
 import jsonschema
+import pytest
 
 TRACEWHY = [sys.executable, "-m", "tracewhy"]
 PYTHON = sys.executable
@@ -26,6 +28,13 @@ def tracewhy(*args, cwd, input="", **variables):
     command = [*TRACEWHY, *map(str, args)]
     options = {"capture_output": True, "text": isinstance(input, str), "timeout": PATIENCE_SECONDS}
     return subprocess.run(command, cwd=cwd, input=input, env=environment(**variables), **options)
+
+
+def other_pythons():
+    """The oldest and the newest that pyenv has, if it is there."""
+    found = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")).glob("versions/[23].*.*/bin/python")
+    ordered = sorted(found, key=lambda path: int(path.parts[-3].split(".")[1]) + 100 * int(path.parts[-3][0]))
+    return [pytest.param(path, id=path.parts[-3]) for path in ordered[:2] + ordered[2:][-1:]]
 
 
 def _closed(schema):
@@ -85,7 +94,8 @@ def started(*args, cwd, terminal, **variables):
     import termios
 
     def take_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell ignores it in what it starts in the background
+        for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+            signal.signal(number, signal.SIG_DFL)  # a shell ignores these in what it starts in the background
         if terminal:
             fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 

@@ -112,7 +112,33 @@ def test_a_node_workspace_runs_the_worktree_with_the_installed_packages(history)
 HANG = "import os, time\nopen(os.environ['PIPE'], 'w').write(str(os.getpid()))\ntime.sleep(100)\n"
 
 
-def test_ctrl_c_leaves_nothing_behind(history, git, tmp_path):
+def test_the_index_is_not_written_and_no_hook_runs(history, tmp_path):
+    root = history(shop([items(), items(), items("Price"), items("Price")]))
+    for name in ("reference-transaction", "post-checkout", "post-index-change"):
+        (root / ".git/hooks" / name).write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+        (root / ".git/hooks" / name).chmod(0o755)
+    os.utime(root / "shop/items.py", (0, 0))  # a refresh of the index would note this
+    before = {path: path.read_bytes() for path in (root / ".git").rglob("*") if path.is_file()}
+    report = json_report("bisect", "--good", "HEAD~3", "--", PYTHON, "-c", CHECK, "shop/items.py", cwd=root)
+    assert [commit["subject"] for commit in report["first_bad_commits"]] == ["Change 2"]
+    assert {path: path.read_bytes() for path in (root / ".git").rglob("*") if path.is_file()} == before
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_first_bad_commit_on_a_merged_branch(history, git):
+    root = history(shop([items()] * 4))
+    git(root, "checkout", "-b", "side", "HEAD~2")
+    for number, key in enumerate(("price", "Price", "Price")):
+        (root / "shop/items.py").write_text(items(key, head=f"# {number}\n"))
+        git(root, "commit", "-am", f"Side {number}")
+    git(root, "checkout", "main")
+    git(root, "merge", "side", "-m", "Merge")
+    report = json_report("bisect", "--good", "HEAD~4", "--", PYTHON, "-c", CHECK, cwd=root)
+    assert [commit["subject"] for commit in report["first_bad_commits"]] == ["Side 1"]
+
+
+@pytest.mark.parametrize("stop", ["Ctrl-C", "SIGQUIT", "SIGTERM", "SIGHUP"])
+def test_stopping_leaves_nothing_behind(history, git, tmp_path, stop):
     root = history(shop([items(), items(head=HANG), items("Price")]))
     before = state(root, git)
     (tmp_path / "temp").mkdir()
@@ -121,7 +147,7 @@ def test_ctrl_c_leaves_nothing_behind(history, git, tmp_path):
     with started(*args, cwd=root, terminal=True, TMPDIR=str(tmp_path / "temp"), PIPE=str(tmp_path / "pipe")) as session:
         session.expect("Looking for: KeyError: 'price'")
         child = int((tmp_path / "pipe").read_text())
-        session.type("\x03")
+        session.type("\x03") if stop == "Ctrl-C" else os.killpg(session.process.pid, getattr(signal, stop))
         assert session.finish() == 128 + signal.SIGINT
     assert state(root, git) == before
     assert list((tmp_path / "temp").iterdir()) == []

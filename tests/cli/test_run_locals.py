@@ -1,10 +1,8 @@
 import ast
-import os
 import subprocess
-from pathlib import Path
 
 import pytest
-from cli_support import PYTHON, environment, json_report
+from cli_support import PYTHON, environment, json_report, other_pythons
 
 CART = """
 --- cart.py
@@ -17,13 +15,6 @@ class Cart(object):
         return self.owner or item["price"]
 Cart().total({"Price": 3, "name": "x" * 5000, "tags": list(range(5000))})
 """
-
-
-def other_pythons():
-    """The oldest and the newest that pyenv has, if it is there."""
-    found = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")).glob("versions/[23].*.*/bin/python")
-    ordered = sorted(found, key=lambda path: int(path.parts[-3].split(".")[1]) + 100 * int(path.parts[-3][0]))
-    return [pytest.param(path, id=path.parts[-3]) for path in ordered[:2] + ordered[2:][-1:]]
 
 
 def values(report, failure=0, error=0):

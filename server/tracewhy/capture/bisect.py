@@ -1,4 +1,4 @@
-"""git bisect for one particular failure: a commit that fails in any other way proves nothing, and is skipped."""
+"""A bisection for one particular failure: a commit that fails in any other way proves nothing, and is skipped."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 from tracewhy import pipeline
@@ -49,7 +50,7 @@ def bisect(
     first, last = _commit(checkout, good), _commit(checkout, bad)
     if first == last or git(checkout, "merge-base", first.id, last.id, may_fail=True) != first.id:
         raise TracewhyError(f"--good {good} must be an ancestor of {bad}")
-    with temporary_worktree(checkout, last.id, command) as worktree:
+    with temporary_worktree(checkout, last.id, command, say) as worktree:
         for name in worktree.carried:
             say(f"Using your uncommitted {name} at every commit.")
 
@@ -67,8 +68,7 @@ def bisect(
         if (before := attempt(first.id)).status != 0:
             how = "in the same way" if _as_in(target, before) else f"({before})"
             raise TracewhyError(f"the command fails at --good {good} too {how}; name a commit where it passes")
-        git(worktree.path, "bisect", "start", "--no-checkout", last.id, first.id, "--")
-        doubtful, failure = _search(worktree, attempt, target, say)
+        doubtful, failure = _search(checkout, first.id, last.id, attempt, target, say)
         commits = tuple(_commit(checkout, commit) for commit in doubtful)
         worktree.switch_to(doubtful[0])
         parent = git(checkout, "rev-parse", "--short=10", f"{doubtful[-1]}^")
@@ -76,27 +76,38 @@ def bisect(
 
 
 def _search(
-    worktree: Worktree, attempt: Callable[[str], _Outcome], target: _Outcome, say: Callable[[str], None]
+    checkout: Path,
+    good: str,
+    bad: str,
+    attempt: Callable[[str], _Outcome],
+    target: _Outcome,
+    say: Callable[[str], None],
 ) -> tuple[list[str], Report]:
-    """The commits left in doubt, newest first, and the failure as the first of them shows it."""
+    """The commits left in doubt, newest first, and the failure as the first of them shows it.
+
+    `git bisect` itself is not used: it writes refs, and runs the user's hooks for them whatever it is told.
+    """
     failure = _as_in(target, target) or target.report
-    tried: set[str] = set()
+    passing, tried = [good], {bad}
     while True:
-        listing = git(
-            worktree.path, "rev-list", "--topo-order", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*"
-        )
-        doubtful, commit = listing.split(), git(worktree.path, "rev-parse", "BISECT_HEAD")
-        if commit in tried or commit not in doubtful[1:]:
+        doubtful = git(checkout, "rev-list", "--topo-order", bad, "--not", *passing, "--").split()
+        stretches = [list(commits) for was_tried, commits in groupby(doubtful, tried.__contains__) if not was_tried]
+        if not stretches:
             return doubtful, failure
+        if (commit := git(checkout, "rev-list", "--bisect", bad, "--not", *passing, "--")) in tried:
+            # The neighbours of a skipped commit are likely to be broken too.
+            longest = max(stretches, key=len)
+            commit = longest[len(longest) // 2]
         tried.add(commit)
         outcome = attempt(commit)
-        same = _as_in(target, outcome)
+        if same := _as_in(target, outcome):
+            bad, failure = commit, same
+        elif outcome.status == 0:
+            passing.append(commit)
         verdict = "good" if outcome.status == 0 else "bad" if same else "skip"
-        failure = same or failure
-        subject = one_line(_commit(worktree.path, commit).subject, 60)
+        subject = one_line(_commit(checkout, commit).subject, 60)
         reason = f" ({outcome})" if verdict == "skip" else ""
         say(f"{count(len(doubtful), 'commit'):>14} left  {verdict:<4}  {commit[:10]} {subject}{reason}")
-        git(worktree.path, "bisect", verdict, commit, may_fail=True)  # it fails when only skipped commits are left
 
 
 def _commit(folder: Path, revision: str) -> Commit:

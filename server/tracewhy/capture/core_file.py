@@ -5,13 +5,13 @@ from __future__ import annotations
 import io
 import os
 import re
-import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 from tracewhy.model import Report, TracewhyError
 from tracewhy.parse import parse_stream
+from tracewhy.programs import find_program
 
 _SECONDS = 120
 _FRAMES = 256
@@ -32,7 +32,7 @@ def read_core(core: Path, executable: Path) -> Report:
     for flag, path in (("--core", core), ("--executable", executable)):
         if not path.is_file():
             raise TracewhyError(f"{flag} {path} is not a file")
-    if not (gdb := shutil.which("gdb")):
+    if not (gdb := find_program("gdb")):
         raise TracewhyError("reading a core file needs gdb, which is not on the PATH")
     command = [gdb, "-nx", "-batch", *(word for setting in _SETTINGS for word in ("-iex", f"set {setting}"))]
     command += [f"--se={executable.absolute()}", f"--core={core.absolute()}", "-ex", f"backtrace full {_FRAMES}"]

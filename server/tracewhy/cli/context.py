@@ -7,6 +7,7 @@ import sys
 
 from tracewhy import context, pipeline
 from tracewhy.cli.inputs import open_project, project_root, read_report
+from tracewhy.cli.streams import write
 
 
 def run(args: argparse.Namespace) -> int:
@@ -25,6 +26,5 @@ def run(args: argparse.Namespace) -> int:
             depth=args.depth,
             whole_files=args.whole_files,
         )
-    # A pack is data for another program, so it is UTF-8 whatever the console's encoding.
-    sys.stdout.buffer.write(pack.encode())
+    write(sys.stdout, pack)
     return 0 if report.failures or report.suspects else 1

@@ -10,6 +10,7 @@ from pathlib import Path
 from tracewhy import pipeline
 from tracewhy.cli.inputs import open_project, project_root, read_report
 from tracewhy.cli.outputs import format_report
+from tracewhy.cli.streams import write
 from tracewhy.model import Report, TracewhyError
 
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     with open_project(root) as project:
         workspace = project.snapshot()
         report = pipeline.rank(pipeline.locate(parsed, workspace), workspace, since=args.since, coverage=coverage)
-    sys.stdout.write(format_report(report, root, sys.stdout, format=args.format, color=args.color))
+    write(sys.stdout, format_report(report, root, sys.stdout, format=args.format, color=args.color))
     gc.freeze()  # spares a last collection at exit
     return 0 if report.failures or report.suspects else 1
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tracewhy.model import Report, TracewhyError
 from tracewhy.parse import parse_stream
+from tracewhy.programs import find_program
 from tracewhy.workspace import Project, find_root
 
 _POWERSHELL_PASTE = "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw"
@@ -44,12 +45,11 @@ def read_report(file: str | None, *, clipboard: bool = False) -> Report:
 
 
 def _read_clipboard() -> bytes:
-    import shutil
     import subprocess
 
     problems = []
     for name, *flags in _CLIPBOARD_READERS:
-        if not (program := shutil.which(name)):
+        if not (program := find_program(name)):
             continue
         try:
             done = subprocess.run(
@@ -80,7 +80,7 @@ def project_root(named: str | None) -> Path:
 @contextmanager
 def open_project(root: Path) -> Iterator[Project]:
     """A project that shows the progress of its indexing on a terminal, and wipes it when done."""
-    on_terminal = sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     shown = -1
 
     def show(done: int, total: int) -> None:

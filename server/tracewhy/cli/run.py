@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -12,7 +13,8 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from tracewhy.capture.process import Command, why_not_started
-from tracewhy.capture.startup import with_hook
+from tracewhy.capture.startup import given_environment, with_hook
+from tracewhy.cli.streams import say
 
 if TYPE_CHECKING:
     from tracewhy.cli.run_reports import Reporter
@@ -20,12 +22,15 @@ if TYPE_CHECKING:
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 _POLL_SECONDS = 0.1
 _ASKED_TO_STOP = ("SIGINT", "SIGTERM", "SIGHUP", "SIGPIPE")
+_INTERRUPTED = (128 + signal.SIGINT, 0xC000013A)  # a shell's status after Ctrl-C, and that of Windows
 
 
 def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="tracewhy-", ignore_cleanup_errors=True))
-        environment = with_hook(os.environ, **_hook_settings(args, scratch))
+        environment = with_hook(given_environment(), **_hook_settings(args, scratch))
+        if environment.get("_") == sys.argv[0]:  # a shell names there the program that it starts
+            environment["_"] = shutil.which(args.command[0]) or args.command[0]
         try:
             command = Command(args.command, environment, keep_stdout_free=args.format != "human")
         except OSError as error:
@@ -34,9 +39,10 @@ def run(args: argparse.Namespace) -> int:
         status = _Session(args, command, scratch, stack).follow()
     if status == -signal.SIGINT:
         # A shell stops a script or a loop only if the interrupted command died of the signal.
-        sys.stdout.flush()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.raise_signal(signal.SIGINT)
+    if status >> 31 == 1:  # Python passes a Windows status on only as a signed number
+        return status - (1 << 32)
     return 128 - status if status < 0 else status
 
 
@@ -66,7 +72,7 @@ class _Session:
             watcher.start()
         status = self._command.wait()
         killer = _signal_name(-status) if status < 0 else None
-        failed = status != 0 and killer not in _ASKED_TO_STOP and status != 128 + signal.SIGINT
+        failed = status != 0 and killer not in _ASKED_TO_STOP and status not in _INTERRUPTED
         if not failed:
             self._abandoned.set()
         self._ended.set()
@@ -74,9 +80,11 @@ class _Session:
             watcher.join()
         if killer and killer not in ("SIGINT", "SIGPIPE"):
             _say(f"{self._args.command[0]} was killed by {killer} ({signal.strsignal(-status)})")
-        if failed or not for_people:
-            self._guarded(status)
-        return status
+        delivered = self._guarded(status) if failed or not for_people else True
+        if error := self._command.write_error:
+            _say(f"cannot write the output of {self._args.command[0]}: {error.strerror}")
+        # A report that was asked for and could not be written is output too.
+        return status or int(bool(error) or not delivered)
 
     def _watch(self) -> None:
         while not self._ended.wait(_POLL_SECONDS):
@@ -85,7 +93,7 @@ class _Session:
                     return
 
     def _guarded(self, event: bytes | int) -> bool:
-        """Explain new output or the exit status. No trouble of ours may cost the command its own exit status."""
+        """Explain new output or the exit status. No trouble of ours may cost a failing command its exit status."""
         from tracewhy.cli import report_error
         from tracewhy.cli.run_reports import Reporter
 
@@ -96,7 +104,7 @@ class _Session:
             else:
                 self._reporter.explain_exit(event)
         except BrokenPipeError:
-            return False
+            return isinstance(event, int)  # the reader has what it wanted
         except Exception as error:
             report_error(error)
             return False
@@ -110,4 +118,4 @@ def _signal_name(number: int) -> str:
 def _say(message: str) -> None:
     from tracewhy.render.text import one_line
 
-    print(f"tracewhy: {one_line(message)}", file=sys.stderr)
+    say(f"tracewhy: {one_line(message)}")

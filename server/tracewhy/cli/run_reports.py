@@ -18,6 +18,7 @@ from tracewhy.capture.process import Command
 from tracewhy.capture.variables import with_variables
 from tracewhy.cli.inputs import open_project, project_root
 from tracewhy.cli.outputs import format_report, wants_color
+from tracewhy.cli.streams import say, write
 from tracewhy.model import Cancelled, Failure, Report, Verdict
 from tracewhy.render.text import count, one_line
 from tracewhy.workspace import Project, Workspace
@@ -53,12 +54,12 @@ class Reporter:
 
     def explain_exit(self, status: int) -> None:
         parsed = self._parse_transcripts()
-        ending = f"{one_line(self._args.command[0])} " + (f"exited with status {status}" if status >= 0 else "died")
+        ending = f"{one_line(self._args.command[0])} " + _ending(status)
         if fresh := self._unexplained(parsed):
             self._print(*self._rank(replace(parsed, failures=fresh, prose="")))
             return
         if parsed.failures:
-            print(f"tracewhy: {ending}; its failures are explained above", file=sys.stderr)
+            say(f"tracewhy: {ending}; its failures are explained above")
             return
         # With no trace, the last words may still be a message that the project prints.
         last_words = self._last_words() if status > 0 else ""
@@ -68,9 +69,9 @@ class Reporter:
         elif self._args.format != "human":
             self._print(Report(summary=f"{ending} and printed no trace", notices=parsed.notices), workspace)
         elif status > 0:
-            print(f"tracewhy: {ending} and printed no trace to explain", file=sys.stderr)
+            say(f"tracewhy: {ending} and printed no trace to explain")
         elif -status in _DUMPS_CORE:
-            print("tracewhy: if it dumped core, try `tracewhy explain --core FILE --executable FILE`", file=sys.stderr)
+            say("tracewhy: if it dumped core, try `tracewhy explain --core FILE --executable FILE`")
 
     def _unexplained(self, parsed: Report) -> tuple[Failure, ...]:
         return tuple(failure for failure in parsed.failures if failure.fingerprint not in self._explained)
@@ -90,7 +91,7 @@ class Reporter:
         return Report(failures=tuple(failures.values()), failures_omitted=omitted, notices=tuple(notices))
 
     def _last_words(self) -> str:
-        ending = self._command.transcripts[-1].text()[-_LAST_BYTES:].strip()
+        ending = b"".join(each.text() for each in self._command.transcripts[-1:])[-_LAST_BYTES:].strip()
         return parse_output(io.BytesIO(b"\n".join(ending.splitlines()[-_LAST_LINES:]))).prose
 
     def _rank(self, parsed: Report, cancelled: Callable[[], bool] = lambda: False) -> tuple[Report, Workspace]:
@@ -119,5 +120,9 @@ class Reporter:
             rule = "--- tracewhy " + "-" * 47
             text = "\n" + (f"\x1b[0;2m{rule}\x1b[0m" if wants_color(color, stream) else rule) + "\n" + text
         with self._command.output_lock:
-            stream.write(text)
-            stream.flush()
+            write(stream, text)
+
+
+def _ending(status: int) -> str:
+    """Windows reports a crash as a status such as 0xC0000005, which is known in that spelling."""
+    return "died" if status < 0 else f"exited with status {f'0x{status:X}' if status >> 31 else status}"

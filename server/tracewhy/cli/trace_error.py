@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracewhy import trace_error
+from tracewhy.cli.streams import write
 from tracewhy.model import TracewhyError
 from tracewhy.trace_error import MAX_INPUT_BYTES, Json, human
 from tracewhy.workspace import Project
@@ -81,7 +82,7 @@ def _json(result: Json, pretty: bool) -> str:
 
 def _write(text: str, file: str | None) -> None:
     if file is None:
-        sys.stdout.write(text)
+        write(sys.stdout, text)
         return
     try:
         Path(file).parent.mkdir(parents=True, exist_ok=True)

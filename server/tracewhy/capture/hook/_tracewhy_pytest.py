@@ -1,11 +1,14 @@
-"""A pytest plugin that records the locals of failing tests and, if asked, which lines each test runs.
+"""A pytest plugin that records which lines each test runs.
 
 It measures by itself, so the user's environment needs no coverage.py. Python 3 only.
 """
 
 import os
 import sys
-import threading
+from os import sep
+from sys import gettrace, settrace
+
+from _tracewhy_paths import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,22 +17,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FOLDER = os.environ.get("TRACEWHY_COVERAGE_FOLDER", "")
-_ROOT = os.path.join(os.path.realpath(os.environ.get("TRACEWHY_COVERAGE_ROOT", ".")), "")
+_ROOT = os.path.join(real_path(os.environ.get("TRACEWHY_COVERAGE_ROOT", ".")), "")
 _MONITORING_TOOL = 4  # not one of the ids that debuggers, coverage.py and profilers use
 
 _recording = []  # type: list[_Recorder]
 
 
-def pytest_exception_interact(node, call):
-    # type: (Any, Any) -> None
-    if call.excinfo is not None:
-        sys.modules["_tracewhy_hook"].record(call.excinfo.value, call.excinfo.tb, node.nodeid)
-
-
-def pytest_addoption(pluginmanager):
+def measure(pluginmanager):
     # type: (Any) -> None
-    # The earliest hook, so that what conftest.py imports is measured. A pytest that a test starts is left alone.
-    if _FOLDER and not _recording and "PYTEST_CURRENT_TEST" not in os.environ:
+    # A pytest that a test starts is left alone.
+    if not _recording and "PYTEST_CURRENT_TEST" not in os.environ:
         _recording.append(_Recorder())
         pluginmanager.register(_recording[0], "tracewhy-coverage")
 
@@ -39,6 +36,9 @@ class _Recorder:
 
     def __init__(self):
         # type: () -> None
+        import threading  # pytest has imported it by now
+
+        self._trace_threads = threading.settrace
         # By the file name that code objects carry; None outside the project.
         self._lines = {}  # type: dict[str, set[int] | None]
         self._tracers = {}  # type: dict[str, object]
@@ -57,17 +57,17 @@ class _Recorder:
     def _resume(self):
         # type: () -> bool
         """Before 3.12 there is one trace function. Python drops it on a RecursionError; another tool's is left be."""
-        if not self._monitoring and sys.gettrace() is None:
-            threading.settrace(self._trace)
-            sys.settrace(self._trace)
-        return bool(self._monitoring) or sys.gettrace() is self._trace
+        if not self._monitoring and gettrace() is None:
+            self._trace_threads(self._trace)
+            settrace(self._trace)
+        return bool(self._monitoring) or gettrace() is self._trace
 
     def _lines_of(self, file):
         # type: (str) -> set[int] | None
         if file not in self._lines:
-            path = os.path.realpath(file)
-            measured = path.startswith(_ROOT) and "site-packages" not in path[len(_ROOT) :] and path.endswith(".py")
-            self._paths[file] = path[len(_ROOT) :].replace(os.sep, "/")
+            path = real_path(file) if file.endswith(".py") else ""
+            measured = path.startswith(_ROOT) and "site-packages" not in path[len(_ROOT) :]
+            self._paths[file] = path[len(_ROOT) :].replace(sep, "/")
             self._lines[file] = set() if measured else None
         return self._lines[file]
 
@@ -132,9 +132,9 @@ class _Recorder:
         self._log.close()
         if self._monitoring:
             self._monitoring.set_events(_MONITORING_TOOL, 0)
-        elif sys.gettrace() is self._trace:
-            threading.settrace(None)
-            sys.settrace(None)
+        elif gettrace() is self._trace:
+            self._trace_threads(None)
+            settrace(None)
 
 
 def _line_tracer(add):

@@ -2,6 +2,9 @@
 
 import os
 import sys
+from os import F_OK, access, sep
+
+from _tracewhy_paths import real_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,17 +28,19 @@ class _Redirector(object):
         # type: (str, str) -> None
         self._checkout = checkout
         self._worktree = worktree
+        # `importlib.util` would import a dozen modules to hand over this same function.
+        self._spec_of_file = getattr(sys.modules.get("_frozen_importlib_external"), "spec_from_file_location", str)  # type: Any
         # An environment inside the checkout holds dependencies, which stay where they are.
-        prefixes = [os.path.join(os.path.realpath(prefix), "") for prefix in (sys.prefix, sys.exec_prefix)]
+        prefixes = [os.path.join(real_path(prefix), "") for prefix in (sys.prefix, sys.exec_prefix)]
         self._kept = tuple(prefix for prefix in prefixes + [worktree] if not checkout.startswith(prefix))
 
     def moved(self, path):
         # type: (str) -> str | None
-        real = os.path.join(os.path.realpath(path), "")
+        real = real_path(path).rstrip(sep) + sep
         inside = real[len(self._checkout) :]
         if not real.startswith(self._checkout) or real.startswith(self._kept) or "site-packages" in inside:
             return None
-        return os.path.normpath(os.path.join(self._worktree, inside))
+        return (self._worktree + sep + inside).rstrip(sep)
 
     def find_spec(self, name, path=None, target=None):
         # type: (str, Any, ModuleType | None) -> ModuleSpec | None
@@ -52,8 +57,6 @@ class _Redirector(object):
         moved = self.moved(spec.origin)
         if moved is None:
             return spec
-        if not os.path.exists(moved):
+        if not access(moved, F_OK):
             raise ImportError("No module named %r at this commit" % name, name=name)
-        from importlib.util import spec_from_file_location
-
-        return spec_from_file_location(name, moved)
+        return self._spec_of_file(name, moved)  # type: ignore[no-any-return]

@@ -24,9 +24,13 @@ class StandIn:
         self._mirrored = False
         self.resize()
 
-    def resize(self) -> None:
+    def resize(self) -> bool:
+        """Take the real terminal's size, and say whether it had changed."""
         with suppress(termios.error, OSError):
-            termios.tcsetwinsize(self.reader, termios.tcgetwinsize(self._real))
+            if (size := termios.tcgetwinsize(self._real)) != termios.tcgetwinsize(self.reader):
+                termios.tcsetwinsize(self.reader, size)
+                return True
+        return False
 
     def mirror_modes(self) -> None:
         """curses sets the keyboard's modes through its output, and they must reach the terminal with the keyboard."""
@@ -59,17 +63,3 @@ def _with_output_processing(modes: list[Any], flag: int) -> list[Any]:
     changed = list(modes)
     changed[_OUTPUT_FLAGS] = modes[_OUTPUT_FLAGS] & ~termios.OPOST | flag
     return changed
-
-
-def in_foreground() -> bool:
-    """Whether the keyboard's signals reach this process, and so its children too."""
-    try:
-        terminal = os.open("/dev/tty", os.O_RDONLY | os.O_NOCTTY)
-    except OSError:
-        return False
-    try:
-        return os.tcgetpgrp(terminal) == os.getpgrp()
-    except OSError:
-        return False
-    finally:
-        os.close(terminal)
