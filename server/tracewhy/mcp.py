@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, ListRootsResult, TextContent, ToolAnnotations
 from pydantic import Field
+from pygls.uris import to_fs_path
 
 from tracewhy import context, pipeline, trace_error
 from tracewhy.context import formats
@@ -20,6 +22,7 @@ from tracewhy.render import json_report, markdown
 from tracewhy.text.masking import mask
 from tracewhy.version import __version__
 from tracewhy.workspace import Project, Workspace, find_root
+from tracewhy.workspace.files.root import is_project
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
@@ -29,7 +32,15 @@ _INSTRUCTIONS = (
 
 Structured = Annotated[CallToolResult, dict[str, Any]]
 Text = Annotated[str, Field(description="A stack trace, log, test output or bug report, unedited")]
-Root = Annotated[str | None, Field(description="The project's folder; by default the one that the server runs in")]
+Root = Annotated[str | None, Field(description="The project's folder; by default the one that the client has open")]
+
+
+def _ask_for_roots(root: str | None, call: Context) -> ListRoots | ListRootsResult:
+    offers_roots = call.client_capabilities is not None and call.client_capabilities.roots is not None
+    return ListRoots() if offers_roots and not root else ListRootsResult(roots=[])
+
+
+Roots = Annotated[ListRootsResult, Resolve(_ask_for_roots)]
 
 
 class _Tools:
@@ -42,17 +53,22 @@ class _Tools:
     def explain_failure(
         self,
         text: Text,
+        roots: Roots,
         root: Root = None,
         since: Annotated[str | None, Field(description="A git revision that worked; later changes count more")] = None,
     ) -> Structured:
         """Say where to fix a failure, and why: ranked functions with confidence and evidence, on or off the stack."""
-        with _as_tool_error(), self._workspace(root) as workspace:
+        with (
+            _as_tool_error(),
+            self._workspace(root or _default_root(text, roots) or find_root(Path.cwd())) as workspace,
+        ):
             report = pipeline.rank(pipeline.locate(text, workspace), workspace, since=since)
         return _result(markdown.render(report), _masked(json_report.to_dict(report)))
 
     def context_pack(
         self,
         text: Text,
+        roots: Roots,
         root: Root = None,
         budget: Annotated[int, Field(description="In tokens; 0 for no limit")] = context.DEFAULT_BUDGET,
         related: Annotated[bool, Field(description="Add imported files, breadth first")] = False,
@@ -61,7 +77,10 @@ class _Tools:
         format: Literal["markdown", "xml", "json"] = "markdown",
     ) -> Structured:
         """Pack a failure with its ranked suspects, their code, the definitions they use and recent changes."""
-        with _as_tool_error(), self._workspace(root) as workspace:
+        with (
+            _as_tool_error(),
+            self._workspace(root or _default_root(text, roots) or find_root(Path.cwd())) as workspace,
+        ):
             context.check_options(budget, depth)
             report = pipeline.rank(pipeline.locate(text, workspace), workspace)
             pack = context.build(
@@ -72,17 +91,21 @@ class _Tools:
     def trace_error(
         self,
         trace: Annotated[str, Field(description="The stack trace")],
+        roots: Roots,
         source: Annotated[str | None, Field(description="A label for where it came from")] = None,
         root: Root = None,
         config: Annotated[str | None, Field(description="A file that must exist; otherwise ignored")] = None,
     ) -> Structured:
         """Resolve each frame of a stack trace to a definition in the project, or say why not. Ranks nothing."""
-        folder = root or "."
         if not trace.strip():
             return _refusal("trace must not be empty", "FALLOW_INVALID_TRACE_OPTIONS", "trace")
         if len(trace.encode(errors="replace")) > trace_error.MAX_INPUT_BYTES:
             message = f"trace exceeds the {trace_error.MAX_INPUT_BYTES}-byte limit"
             return _refusal(message, "FALLOW_INVALID_TRACE_OPTIONS", "trace")
+        try:
+            folder = root or _default_root(trace, roots) or "."
+        except TracewhyError as error:
+            return _refusal(str(error), "FALLOW_INVALID_ROOT", "root")
         if not os.path.isdir(folder):
             return _refusal(f"invalid root path '{folder}': not a folder", "FALLOW_INVALID_ROOT", "root")
         if config and not os.path.isfile(os.path.join(folder, config)):
@@ -97,8 +120,8 @@ class _Tools:
         self._project = None
 
     @contextmanager
-    def _workspace(self, root: str | None) -> Iterator[Workspace]:
-        folder = Path(root).resolve() if root else find_root(Path.cwd())
+    def _workspace(self, root: str | Path) -> Iterator[Workspace]:
+        folder = Path(root).resolve()
         with self._lock:
             if self._project is None or self._project.root != folder:
                 self.close()
@@ -116,6 +139,33 @@ def serve() -> None:
         server.run()
     finally:
         tools.close()
+
+
+def _default_root(text: str, listed: ListRootsResult) -> Path | None:
+    """One of the client's roots, or None for the project that the server runs in."""
+    paths = (to_fs_path(str(root.uri)) for root in listed.roots)
+    roots = list(dict.fromkeys(Path(path).resolve() for path in paths if path and os.path.isdir(path)))
+    roots = [root for root in roots if is_project(root)]
+    if len(roots) > 1:
+        placed = {root: _frames_placed(text, root) for root in roots}
+        roots = [root for root in roots if placed[root] == max(placed.values())]
+    here = find_root(Path.cwd())
+    if is_project(here) and (not roots or any(map(here.is_relative_to, roots))):
+        return None
+    if len(roots) == 1:
+        return roots[0]
+    cause = (
+        f"it could be any of {', '.join(map(str, roots))}"
+        if roots
+        else f"the server runs in {here}, which is not a project"
+    )
+    raise TracewhyError(f"pass `root`, the absolute path of the project's folder: {cause}")
+
+
+def _frames_placed(text: str, root: Path) -> int:
+    with Project(root, cache=False) as project:
+        report = pipeline.locate(text, project.snapshot())
+    return sum(bool(frame.location) for each in report.failures for error in each.errors for frame in error.frames)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.types import ListRootsResult, Root
 
 
 @pytest.fixture
@@ -18,9 +19,49 @@ def root(project):
     """)
 
 
-def connect(root):
+def connect(folder, roots=None, mode="auto", **variables):
+    async def list_roots(_):
+        return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
+
     arguments = ["-m", "tracewhy", "mcp"]
-    return Client(StdioServerParameters(command=sys.executable, args=arguments, cwd=root, env=dict(os.environ)))
+    server = StdioServerParameters(command=sys.executable, args=arguments, cwd=folder, env=os.environ | variables)
+    return Client(server, mode=mode, list_roots_callback=None if roots is None else list_roots)
+
+
+TRACE = "Traceback (most recent call last):\n  File \"/srv/billing.py\", line 3, in total\nKeyError: 'price'\n"
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_the_clients_root_that_holds_the_frames_is_the_project(root, tmp_path, mode):
+    other, root = tmp_path / "other", root.rename(tmp_path / "my shop")
+    other.mkdir()
+    (other / "app.py").write_text("def total():\n    pass\n")
+    async with connect(other, [other, root], mode) as client:
+        assert "roots" not in (await client.list_tools()).tools[0].input_schema["properties"]
+        explained = await client.call_tool("explain_failure", {"text": TRACE})
+        assert explained.structured_content["suspects"][0]["file"] == "billing.py"
+    async with connect("/", [other, root], mode) as client:
+        traced = await client.call_tool("trace_error", {"trace": TRACE})
+        assert traced.structured_content["counts"]["resolved"] == 1
+        undecided = await client.call_tool("context_pack", {"text": "the total is wrong"})
+        assert undecided.is_error
+        assert f"any of {other}, {root}" in undecided.content[0].text
+
+
+@pytest.mark.parametrize("start", ["home", "a folder of projects", "/"])
+async def test_with_no_project_it_asks_for_the_root_and_indexes_nothing(root, tmp_path, start):
+    (root / "pyproject.toml").touch()
+    home = tmp_path if start == "home" else tmp_path / "elsewhere"
+    if start == "home":
+        (home / "scratch.py").touch()
+    variables = {"HOME": str(home), "TRACEWHY_CACHE_DIR": str(tmp_path / ".cache")}
+    async with connect("/" if start == "/" else tmp_path, **variables) as client:
+        for tool, name in (("explain_failure", "text"), ("context_pack", "text"), ("trace_error", "trace")):
+            result = await client.call_tool(tool, {name: TRACE})
+            assert result.is_error
+            assert "pass `root`" in result.content[0].text
+        assert not (tmp_path / ".cache").exists()
+        assert not (await client.call_tool("explain_failure", {"text": TRACE, "root": str(root)})).is_error
 
 
 async def test_the_three_tools(root):

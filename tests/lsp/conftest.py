@@ -12,5 +12,6 @@ def shop(project):
 async def editor():
     editor = Editor()
     yield editor
-    await editor.client.shutdown_session()
+    if not editor.client.stopped:
+        await editor.client.shutdown_session()
     await editor.client.stop()

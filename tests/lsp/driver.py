@@ -87,10 +87,12 @@ class Editor:
         self.recent = []
         self.version = 0
 
-    async def start(self, *folders, gate=None, watching=False, options=None):
+    async def start(self, *folders, gate=None, watching=False, options=None, markdown=True):
         command = ["-c", GATED_SERVER, str(gate)] if gate else ["-m", "tracewhy", "lsp"]
         capabilities = client_capabilities("visual-studio-code")
         capabilities.workspace.did_change_watched_files.dynamic_registration = watching
+        if not markdown:
+            capabilities.text_document.hover.content_format = [types.MarkupKind.PlainText]
         self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda asked: self.registrations.append(asked))
         self.client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: None)
         self.client.feature("tracewhy/internal/recent")(lambda told: setattr(self, "recent", told.recent))

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from lsp.driver import GATED_SERVER, crash, until, uri
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams, JsonRpcRequestCancelled
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcRequestCancelled
 
 
 async def test_frames_come_before_ranking_which_can_be_stopped_or_superseded(editor, shop, tmp_path):
@@ -91,6 +91,36 @@ async def test_bad_requests_get_a_reason_and_lose_nothing(editor, shop, monkeypa
     assert (await editor.explain("")).suspects == []
 
     assert editor.marks() == marks != []
+
+
+async def test_requests_out_of_turn_are_refused(editor, shop):
+    await editor.client.start_io(sys.executable, "-m", "tracewhy", "lsp")
+    editor.open(shop / "billing.py", "an early notification is dropped")
+    hello = types.InitializeParams(types.ClientCapabilities(), root_uri=uri(shop))
+    with pytest.raises(JsonRpcException) as early:
+        await editor.explain(crash(shop))
+    assert early.value.code == -32002
+    await editor.client.initialize_session(hello)
+    with pytest.raises(JsonRpcInvalidRequest):
+        await editor.request(types.INITIALIZE, hello)
+    assert (await editor.explain(crash(shop))).suspects
+    await editor.request(types.SHUTDOWN, None)
+    with pytest.raises(JsonRpcInvalidRequest):
+        await editor.explain(crash(shop))
+    editor.client.exit(None)
+    await until(lambda: editor.client.stopped)
+
+
+async def test_a_client_that_takes_no_markdown_gets_a_plain_hover(editor, shop):
+    await editor.start(shop, markdown=False)
+    await editor.explain(crash(shop))
+    where = types.TextDocumentIdentifier(uri(shop / "orders.py"))
+    params = types.HoverParams(where, editor.marks(shop / "orders.py")[0].range.start)
+    contents = (await editor.client.text_document_hover_async(params)).contents
+    assert contents.kind == types.MarkupKind.PlainText
+    assert contents.value.startswith("Suspect 1 of")
+    assert "load_items" in contents.value
+    assert not any(markup in contents.value for markup in ("**", "`", "](", "\\"))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX pipes and signals")

@@ -108,3 +108,16 @@ def test_no_line_is_better_than_a_wrong_one(crash, source_map, options, why):
 def test_a_bundled_dependency_is_a_dependency(crash):
     named, _ = crash(EMBEDDED | {"sources": ["../node_modules/taxes/src/tax.ts"]})
     assert (named.origin, named.location) == ("dependency", None)
+
+
+@pytest.mark.parametrize(
+    ("written", "file"),
+    [("my%20src/t%C3%A4x.ts", "my src/täx.ts"), ("src/%5Bid%5D.ts", "src/[id].ts"), ("src/a%20b.ts", "src/a%20b.ts")],
+)
+def test_a_source_is_a_url_unless_a_file_has_that_very_name(explained, written, file):
+    report = explained(
+        f"--- {file}\n{SOURCE}--- dist/tax.js\n{OUTPUT}"
+        f"--- dist/tax.js.map\n{json.dumps(EMBEDDED | {'sources': ['../' + written]})}\n"
+        "--- trace\nError: XX\n    at rateFor (/srv/dist/tax.js:6:15)\n"
+    )
+    assert str(report.failures[0].errors[0].frames[0].location) == f"{file}:5"

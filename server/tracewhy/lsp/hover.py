@@ -1,7 +1,8 @@
-"""The case against one suspect, as markdown. Its only links are ours, and lead to project files."""
+"""The case against one suspect, as markdown or plain text. Its only links are ours, and lead to project files."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -14,14 +15,22 @@ from tracewhy.render import answer, markdown
 from tracewhy.render.text import band_name, percent
 
 MAX_OTHERS = 4
+_MARKUP = re.compile(r"\\(?P<escaped>.)|(`++)(?P<pad> ?)(?P<code>.+?)(?P=pad)(?<!`)\2(?!`)|\]\([^)]*\)|[*\[]")
 
 
-def hover(explanation: Explanation, params: types.HoverParams) -> types.Hover | None:
+def hover(explanation: Explanation, params: types.HoverParams, preferred: str | None) -> types.Hover | None:
     for ranked in explanation.suspects_in(params.text_document.uri):
         if ranked.mark.range.start <= params.position <= ranked.mark.range.end:
             text = "\n\n".join(filter(None, _paragraphs(explanation, ranked)))
-            return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), ranked.mark.range)
+            if preferred == types.MarkupKind.Markdown:
+                return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, text), ranked.mark.range)
+            return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, _plain(text)), ranked.mark.range)
     return None
+
+
+def _plain(text: str) -> str:
+    """Take off the markup that this module writes. All other text is escaped or stands in a code span."""
+    return _MARKUP.sub(lambda found: found["escaped"] or found["code"] or "", text)
 
 
 def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
@@ -48,7 +57,9 @@ def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
     # Last, as it is the longest and an editor shows only the top of a hover.
     if path := answer.value_path(suspect):
         yield "**The value's path**"
-        yield "\n".join(f"1. {_place(explanation, step.location)} {_sentence(step.text)}" for step in path)
+        yield "\n".join(
+            f"{n}. {_place(explanation, step.location)} {_sentence(step.text)}" for n, step in enumerate(path, 1)
+        )
 
 
 def _other(ranked: Ranked) -> str:

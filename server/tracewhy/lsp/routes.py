@@ -35,7 +35,9 @@ async def _execute(server: Server, params: types.ExecuteCommandParams) -> object
 
 def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     _anticipate_hover(server, params.text_document.uri)
-    return hover.hover(server.shown, params) if server.shown else None
+    documents = server.client_capabilities.text_document
+    formats = documents.hover.content_format if documents and documents.hover else None
+    return hover.hover(server.shown, params, next(iter(formats or ()), None)) if server.shown else None
 
 
 def _lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:

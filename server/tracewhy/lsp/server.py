@@ -41,6 +41,7 @@ class Server(LanguageServer):
         self.shown: Explanation | None = None
         self.explaining: asyncio.Task[Any] | None = None
         self.leaving = asyncio.Event()
+        self.was_initialized = False
         self.was_shut_down = False
         self.has_view = False
         # Each has its own threads, so frames never queue behind a ranking, nor either behind `git blame`.

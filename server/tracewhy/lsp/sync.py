@@ -16,6 +16,7 @@ _FILE_LIST_RULES = frozenset({".gitignore", "pyproject.toml", "tracewhy.toml"})
 
 
 def initialize(server: Server, params: types.InitializeParams) -> None:
+    server.was_initialized = True
     root = server.workspace.root_uri
     server.folders.uris = [folder.uri for folder in params.workspace_folders or ()] or ([root] if root else [])
     server.folders.watching = server.supports("workspace.did_change_watched_files.dynamic_registration")

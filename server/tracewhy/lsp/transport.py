@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NoReturn, cast
 
 from lsprotocol import types
 from pygls import io_
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
 from pygls.protocol import JsonRPCProtocol
 
 from tracewhy.lsp.server import Server
@@ -102,6 +102,7 @@ class _Relay:
     """Decodes on the reader thread and hands each whole message to the loop, in order."""
 
     def __init__(self, server: Server, loop: asyncio.AbstractEventLoop) -> None:
+        self._server = server
         self._protocol = server.protocol
         self._loop = loop
 
@@ -112,15 +113,29 @@ class _Relay:
         self._loop.call_soon_threadsafe(self._dispatch, data)
 
     def _dispatch(self, data: dict[str, Any]) -> None:
-        try:
-            message = self._protocol.structure_message(data)
-        except JsonRpcException:
-            # pygls would leave a malformed request unanswered.
-            if "id" in data and "method" in data:
-                error = JsonRpcInvalidParams(f"The parameters do not fit {data['method']}.").to_response_error()
-                self._protocol._send_data(types.ResponseErrorMessage(id=data["id"], error=error))
-        else:
-            self._protocol.handle_message(message)
+        # pygls would serve a request that is out of turn or leave it unanswered, as it would a malformed one.
+        method = data.get("method") if isinstance(data, dict) else None
+        refusal = self._out_of_turn(method)
+        if refusal is None:
+            try:
+                message = self._protocol.structure_message(data)
+            except JsonRpcException:
+                refusal = JsonRpcInvalidParams(f"The parameters do not fit {method}.")
+            else:
+                self._protocol.handle_message(message)
+        if refusal and method and "id" in data:
+            self._protocol._send_data(types.ResponseErrorMessage(id=data["id"], error=refusal.to_response_error()))
+
+    def _out_of_turn(self, method: object) -> JsonRpcException | None:
+        if method in (None, types.EXIT):
+            return None
+        if self._server.was_shut_down:
+            return JsonRpcInvalidRequest("The server has been shut down.")
+        if method == types.INITIALIZE:
+            return JsonRpcInvalidRequest("The server is initialized already.") if self._server.was_initialized else None
+        if self._server.was_initialized:
+            return None
+        return JsonRpcException("Send initialize first.", types.ErrorCodes.ServerNotInitialized.value)
 
 
 class _Writer:

@@ -6,6 +6,7 @@ import json
 import posixpath
 import re
 from base64 import b64decode
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -33,6 +34,7 @@ class Original:
 class SourceMap:
     folder: str
     text: str
+    files: Container[str]  # the project's
 
     def original(self, line: int, column: int | None) -> Original | None:
         """Where a position of the generated file came from; both numbers count from 1."""
@@ -60,7 +62,9 @@ class SourceMap:
             raise ValueError("negative position")
         source = posixpath.join(data.get("sourceRoot") or "", data["sources"][index].replace("\\", "/"))
         if "://" not in source:
-            source = posixpath.normpath(posixpath.join(self.folder, source))
+            # A source is a URL, though some compilers write a file's name as it is, percent signs and all.
+            literal, decoded = (posixpath.normpath(posixpath.join(self.folder, s)) for s in (source, unquote(source)))
+            source = literal if literal in self.files and decoded not in self.files else decoded
         contents = data.get("sourcesContent") or ()
         content = contents[index] if index < len(contents) else None
         return Original(source, original_line + 1, content if isinstance(content, str) else None)
@@ -72,13 +76,14 @@ def find_map(path: str, text: str, workspace: Workspace) -> SourceMap | None:
     if url := map_url(text):
         if inline := re.fullmatch(r"data:[^,]*?(;base64)?,(.*)", url):
             try:
-                return SourceMap(folder, b64decode(inline[2]).decode() if inline[1] else unquote(inline[2]))
+                held = b64decode(inline[2]).decode() if inline[1] else unquote(inline[2])
+                return SourceMap(folder, held, workspace.files)
             except ValueError as error:
                 raise BrokenMap from error
         names.insert(0, posixpath.normpath(posixpath.join(folder, unquote(url.partition("?")[0]))))
     for name in names:
         if source := workspace.read_excluded(name):
-            return SourceMap(posixpath.dirname(name), source.text)
+            return SourceMap(posixpath.dirname(name), source.text, workspace.files)
     return None
 
 

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
+import tempfile
 from pathlib import Path
+
+from tracewhy.syntax.languages import language_of
 
 MANIFESTS = frozenset(
     {
@@ -27,3 +30,18 @@ def find_root(start: Path) -> Path:
             if any(os.path.exists(folder / marker) for marker in markers):
                 return folder
     return next((folder for folder in folders if not os.path.exists(folder / "__init__.py")), start)
+
+
+def is_project(folder: Path) -> bool:
+    """Whether a folder that nobody chose can be taken for a project: a home folder, or one of projects, cannot."""
+    home = Path(os.path.expanduser("~")).resolve()
+    if home.is_relative_to(folder) or folder in (folder.parent, Path(tempfile.gettempdir()).resolve()):
+        return os.path.exists(folder / "tracewhy.toml")
+    if _is_marked(folder):
+        return True
+    plain = [folder, *(each for each in folder.glob("[!.]*/") if not _is_marked(each))]
+    return any(language_of(file.name) for each in plain for file in each.glob("*.*"))
+
+
+def _is_marked(folder: Path) -> bool:
+    return any(os.path.exists(folder / marker) for marker in (*_BOUNDARIES, *MANIFESTS))
