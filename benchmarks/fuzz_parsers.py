@@ -2,21 +2,24 @@
 
     python benchmarks/fuzz_parsers.py [--seed 1] [--mutations 5000] [--growths 300]
 
-Mutations splice, cut and garble the test samples. Growths repeat a fragment of a sample, in one line or in many, and
-compare the time of a text with that of one eight times as long. Exits with 1 if anything was found.
+Mutations splice, cut, garble and reshape the test samples. Growths repeat a fragment of a sample, in one line or in
+many, and compare the time of a text with that of one eight times as long. Exits with 1 if anything was found.
 """
 
 from __future__ import annotations
 
 import argparse
+import json
 import random
+import re
 import sys
+import textwrap
 import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 
-from tracewhy.parse import parse
+from tracewhy.parse import parse, unread_frames
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "parse" / "samples"
 TOKENS = [
@@ -30,6 +33,17 @@ TOKENS = [
     "{}",
     "\n\n",
 ]
+RESHAPINGS: list[Callable[[str], str]] = [
+    lambda text: "\n".join(f"09:26:53.{n:06} {line}" for n, line in reversed(list(enumerate(text.split("\n"))))),
+    lambda text: "\n".join(reversed(text.split("\n"))),
+    lambda text: f"level=error msg={json.dumps(text)} user=7",
+    lambda text: f'level=error msg="{text}" user=7',
+    lambda text: "\n".join(f"level=error msg={json.dumps(line)}" for line in text.split("\n")),
+    lambda text: re.sub(r"(.{80})", "\\1\n", json.dumps({"level": "error", "stack": text})),
+    lambda text: textwrap.fill(json.dumps({"level": "error", "stack": text}), 72),
+    lambda text: re.sub(r"\b\w{1,40}\.py\b", r"[\g<0>](http://\g<0>/)", text),
+    lambda text: f"**Error type:** KeyError\n**Message:** 1\n```\n{text}```",
+]
 SIZE = 20_000  # characters of the shorter text of a growth
 FACTOR = 8
 TOLERANCE = 2.5  # how far past linear the time may go before it is reported; a quadratic time goes 8 times past
@@ -41,7 +55,7 @@ def mutated(chance: random.Random, samples: list[str]) -> str:
         start = chance.randrange(len(text) + 1)
         end = start + chance.choice((0, 1, 3, 20, 200))
         lines = text.split("\n")
-        match chance.randrange(6):
+        match chance.randrange(7):
             case 0:
                 text = text[:start] + text[end:]
             case 1:
@@ -52,6 +66,8 @@ def mutated(chance: random.Random, samples: list[str]) -> str:
                 text = text[:start] if chance.random() < 0.5 else text[start:]
             case 4:
                 text = "\n".join(line for line in lines if chance.random() < 0.8)
+            case 5:
+                text = chance.choice(RESHAPINGS)(text)
             case _:
                 lines.insert(chance.randrange(len(lines)), chance.choice(chance.choice(samples).split("\n")))
                 text = "\n".join(lines)
@@ -71,8 +87,10 @@ def fragment(chance: random.Random, samples: list[str]) -> str:
 def growth(chance: random.Random, samples: list[str]) -> tuple[str, Callable[[int], str]]:
     """A description, and a function that gives a text of about a given size."""
     sample = chance.choice(samples)
+    if chance.random() < 0.3:
+        sample = chance.choice(RESHAPINGS)(sample)
     cut = chance.randrange(len(sample))
-    repeated = fragment(chance, samples)
+    repeated = fragment(chance, chance.choice((samples, [sample])))
     return (
         f"{repeated[:200]!r} repeated after {sample[max(0, cut - 60) : cut]!r}",
         lambda size: sample[:cut] + repeated * (size // len(repeated)) + sample[cut:],
@@ -81,7 +99,7 @@ def growth(chance: random.Random, samples: list[str]) -> tuple[str, Callable[[in
 
 def seconds(text: str) -> float:
     started = time.process_time()
-    parse(text)
+    unread_frames(parse(text).prose)
     return time.process_time() - started
 
 

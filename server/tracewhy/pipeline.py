@@ -8,14 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracewhy.model import Report
-from tracewhy.parse import parse
+from tracewhy.parse import parse, unread_frames
 from tracewhy.resolve import resolve
 from tracewhy.workspace import Project, Workspace, find_root
 
 
 def locate(source: str | Report, workspace: Workspace) -> Report:
     """Read the failures and place their frames. It needs neither jedi, the index nor history, so it is quick."""
-    return resolve(parse(source) if isinstance(source, str) else source, workspace)
+    report = parse(source) if isinstance(source, str) else source
+    notices = dict.fromkeys((*report.notices, *unread_frames(report.prose)))  # a report may be located again
+    return resolve(replace(report, notices=tuple(notices)), workspace)
 
 
 def rank(

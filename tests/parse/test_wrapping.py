@@ -6,7 +6,7 @@ import re
 
 import pytest
 from parse.traces import SAMPLES, drawn, places
-from parse.wrappers import LOSSLESS, LOSSY
+from parse.wrappers import LOSSLESS, LOSSY, autolinked, newest_first
 
 from tracewhy.parse import parse, parse_stream
 
@@ -18,6 +18,16 @@ TEXTS = [name for name, (trace, _) in SAMPLES.items() if not trace.startswith("{
 def test_one_wrapper(wrapper):
     wrap = LOSSLESS[wrapper]
     assert [name for name in TEXTS if drawn(parse(wrap(SAMPLES[name][0]))) != SAMPLES[name][1]] == []
+
+
+@pytest.mark.parametrize("wrap", [newest_first, autolinked])
+@pytest.mark.parametrize("outer", [None, "compose", "markdown", "crlf"])
+def test_what_a_dashboard_or_a_chat_does_to_any_trace(wrap, outer):
+    def failures(drawing):
+        return sorted(re.split(r"(?m)^(?=\w)", drawing))  # they are listed in the order of the input
+
+    texts = {name: LOSSLESS.get(outer, str)(wrap(SAMPLES[name][0])) for name in TEXTS}
+    assert [name for name, text in texts.items() if failures(drawn(parse(text))) != failures(SAMPLES[name][1])] == []
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -32,6 +32,19 @@ def docker_json(text):
     return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
 
 
+def newest_first(text):
+    lines = text.removesuffix("\n").split("\n")
+    return "".join(f"2025-03-14T09:26:53.{n:06}Z {line}\n" for n, line in reversed(list(enumerate(lines))))
+
+
+def autolinked(text):
+    return re.sub(
+        r"(?<![\w.\[/])/?(?:[\w.-]+/)*?(\w+\.(?:py|rs|pl))\b",
+        lambda m: f"{m[0].removesuffix(m[1])}[{m[1]}](http://{m[1]}/)",
+        text,
+    )
+
+
 def hard_wrap(width):
     def wrap(text):
         lines = text.split("\n")

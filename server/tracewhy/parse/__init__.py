@@ -1,6 +1,6 @@
 """Text becomes failures here. No file of the project is read, and time and memory grow no faster than the input.
 
-    bytes -> decoding -> excerpts -> unwrap -> readers (runners, then runtimes) -> grouping -> Report
+    bytes -> decoding -> excerpts -> unwrap -> readers (runners, then runtimes) -> joining -> grouping -> Report
 
 Unwrapping knows no runtime beyond the look of a frame, and no reader knows a wrapper.
 """
@@ -15,11 +15,12 @@ from tracewhy.parse.excerpts import excerpts
 from tracewhy.parse.grouping import Collector
 from tracewhy.parse.limits import PIECE, LeftOut
 from tracewhy.parse.readers import read_all
+from tracewhy.parse.unread import unread_frames
 from tracewhy.parse.unwrap import unwrap
 from tracewhy.parse.unwrap.escapes import without_surrogates
 from tracewhy.text.decoding import BinaryData, decode
 
-__all__ = ["parse", "parse_stream"]
+__all__ = ["parse", "parse_stream", "unread_frames"]
 
 
 def parse(text: str) -> Report:

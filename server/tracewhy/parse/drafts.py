@@ -42,7 +42,8 @@ def name_by_callers(calls: list[Call], called: list[str | None]) -> None:
 
 
 def number(digits: str | None) -> int | None:
-    return int(digits) or None if digits and len(digits) < 10 else None
+    """None for what runtimes print when they do not know: 0, -1, `None` or `?`."""
+    return int(digits) or None if digits and digits.isdecimal() and len(digits) < 10 else None
 
 
 @dataclass(slots=True, eq=False)

@@ -17,8 +17,10 @@ _HINTS = [
         r"line(?: \d|no\\*\")",
         r"Traceback|Thread [\dx]|Test Failed",
         r"\.[a-zA-Z]{1,6}(?::\d+(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )"
-        r"|\(\d+\)|#\d|::)",
-        r"(?:#(?:\d+ +0x|0 )|<(?:testcase|/failure))",
+        r"|(?<=_test\.go):|\(\d+\)|#\d|::|(?<=\.py)\\?[\"'],\s+\d)",
+        r"#(?:\d+ +0x|0 )",
+        r"<(?:testcase|/failure)",
+        r"exit status 2",
         r"-> ",
         r"\)(?:(?<=:\d\))|(?<=:\d\d\)))",
         r"\+-[+-]-",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 
 from tracewhy.parse.drafts import Trace
+from tracewhy.parse.joining import join
 from tracewhy.parse.limits import LINE, clip
 from tracewhy.parse.lines import Line, indent, joined
 from tracewhy.parse.unwrap.records import EVENT
@@ -37,6 +38,9 @@ _TEXTS: Readers = {
     "runners.unittest:read": ("-" * 20 + "\n",),
     "runners.javascript:read_tap": ("not ok ", "stack: |"),
     "runners.javascript:read": ("● ", "FAIL ", "✖ "),
+    "runners.gradle:read": (" FAILED\n",),
+    "runners.go:read": ("--- FAIL: ", "=== FAIL: ", "Error Trace:"),
+    "runtimes.listings:read": (re.compile(r"\.p(?:y:\w+ in \S+|hp:\d+)\n"),),
     "runtimes.python.dumps:read_threads": (
         "Thread ",
         "call first)",
@@ -47,7 +51,7 @@ _TEXTS: Readers = {
     "runtimes.python:read": ("Traceback", "line ", "-> ", " in ", "│", "ExceptionGroup"),
     "runtimes.python.dumps:read_warnings": ("Warning:",),
     "runtimes.rust:read": ("panicked at", ".rs:"),
-    "runtimes.go:read": (".go:",),
+    "runtimes.go:read": (".go:", "goroutine ", "runtime stack:", "exit status 2"),
     "runtimes.php:read": (".php", "{main}"),
     "runtimes.sanitizers:read": ("Sanitizer", "runtime error: ", "at 0x", re.compile(r"#\d+ .{0,300}0x")),
     "runtimes.gdb:read": ("(gdb)", "received signal", "atchpoint ", "frame #", re.compile(r"#\d+ .{0,300} \(")),
@@ -62,7 +66,7 @@ _TEXTS: Readers = {
     "runtimes.perl:read": (" called at ", ".pl line ", ".pm line ", ".t line ", ".cgi line ", "-e line "),
     "runtimes.lua:read": ("stack traceback:", ".lua:"),
     "runtimes.r:read": ("traceback()", ".R#", ".r#", "Calls: "),
-    "runtimes.javascript:read": ("at ", "@", "❯ "),
+    "runtimes.javascript:read": ("at ", "@", "❯ ", "://"),
 }
 
 
@@ -72,9 +76,12 @@ def read_all(lines: list[Line]) -> list[Trace]:
     numbers = [line.number for line in lines]
     for position, line in enumerate(lines):
         line.number = position
-    traces = _merge_sessions(sorted(_run(_DOCUMENTS, lines) + read_texts(lines), key=lambda trace: trace.span))
+    traces = _run(_DOCUMENTS, lines)
+    texts = [line.text[:LINE] for line in lines]
+    traces = join(sorted(traces + read_texts(lines), key=lambda trace: trace.span), lines, texts)
     for trace in traces:
-        trace.span = (numbers[trace.span[0]], max(numbers[position] for position in trace.span))
+        first, last = sorted(numbers[position] for position in trace.span)
+        trace.span = (first, last)
         for error in trace.errors:
             for call in error.calls:
                 call.input_line = numbers[call.input_line]
@@ -100,28 +107,3 @@ def _run(readers: Readers, lines: list[Line]) -> list[Trace]:
                 traces += found
                 text = joined(lines) + "\n"
     return traces
-
-
-def _merge_sessions(traces: list[Trace]) -> list[Trace]:
-    """A post-mortem session is about the traceback before it, so its values go to that traceback's frames."""
-    merged: list[Trace] = []
-    for trace in traces:
-        if merged and _is_bare_stop(merged[-1]) and trace.span[0] == merged[-1].span[1] + 1:
-            merged.pop()  # the program ran on from there into this trace
-        earlier = merged[-1].reported.calls if merged and trace.is_session else []
-        frames = {(_name(call.file), call.line): call for call in reversed(earlier)}
-        stopped = trace.reported.calls
-        for call in stopped if frames else ():
-            if same := frames.get((_name(call.file), call.line)):
-                same.values.update(call.values)
-        if not frames or any((_name(call.file), call.line) not in frames for call in stopped):
-            merged.append(trace)
-    return merged
-
-
-def _is_bare_stop(trace: Trace) -> bool:
-    return trace.is_session and [call.values for call in trace.reported.calls] == [{}]
-
-
-def _name(file: str | None) -> str:
-    return re.split(r"[/\\]", file or "")[-1].lower()

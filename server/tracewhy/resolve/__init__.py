@@ -23,7 +23,8 @@ def resolve(report: Report, workspace: Workspace) -> Report:
     placer = Placer(workspace)
     failures = []
     for failure in report.failures:
-        placed = placer.place((frame.printed for error in failure.errors for frame in error.frames), failure.runtime)
+        printed = (frame.printed for error in failure.errors for frame in error.frames)
+        placed = placer.place(printed, failure.runtime, failure.test.name if failure.test else "")
         errors = (replace(error, frames=tuple(placed[f.printed] for f in error.frames)) for error in failure.errors)
         failures.append(replace(failure, errors=tuple(_mark_plumbing(e, frameworks, workspace) for e in errors)))
     return replace(report, failures=tuple(failures), frameworks=frameworks)

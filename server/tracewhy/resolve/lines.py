@@ -72,7 +72,7 @@ def anchor(frame: PrintedFrame, path: str, workspace: Workspace) -> Anchor:
             if here.kind is DefinitionKind.LAMBDA:
                 return Anchor(Fit.UNKNOWN, f"line {line} is in an unnamed function", line, here)
         return Anchor(Fit.CONTRADICTED, f"{path} has no `{name.simple}`", line, line_is_certain=False)
-    file = _File(path, source, workspace, name, frame.line or 1)
+    file = _File(path, source, workspace, name, frame.line or 0)
     if echo and (found := file.by_echo(echo)):
         return found
     return file.by_name(in_range, echo_is_missing=bool(echo), line_was_printed=frame.line is not None)
@@ -97,6 +97,8 @@ def _contains(definition: Definition, line: int) -> bool:
 
 
 class _File:
+    """One file, searched for one frame. `line` is the printed one, or 0 if there is none."""
+
     def __init__(self, path: str, source: Source, workspace: Workspace, name: Name, line: int) -> None:
         self.path, self.source, self.lines, self.name, self.line = path, source, source.lines, name, line
         self.outline = workspace.outline(path)
@@ -141,6 +143,8 @@ class _File:
             if echo_is_missing:
                 return self._at(self.line, Fit.FUNCTION, f"the echoed line is no longer in `{simple}`", certain=False)
             return self._at(self.line, Fit.LINE, f"line {self.line} is in `{simple}`")
+        if len(self.named) > 1 and not line_was_printed and extension(self.path) == "py":
+            return Anchor(Fit.FUNCTION, f"no line was printed, and {len(self.named)} functions are named `{simple}`")
         if self.named and (echo_is_missing or not in_range or self._line_is_stale()):
             nearest = min(self.named, key=lambda d: min(abs(d.first_line - self.line), abs(d.last_line - self.line)))
             why = f"line {self.line} is no longer in it" if line_was_printed else "no line was printed"
@@ -195,7 +199,8 @@ class _File:
 
     def _moved(self, hits: list[int], fit: Fit) -> Anchor:
         line = min(hits, key=lambda n: abs(n - self.line))
-        return self._at(line, fit, f"the echoed line moved from {self.line} to {line}", certain=len(hits) == 1)
+        how = f"moved from {self.line} to" if self.line else "is at line"
+        return self._at(line, fit, f"the echoed line {how} {line}", certain=len(hits) == 1)
 
     def _resembling(self, line: int, fit: Fit = Fit.LINE) -> Anchor:
         return self._at(line, fit, f"the echoed line has changed; line {line} is most like it", certain=fit is Fit.LINE)

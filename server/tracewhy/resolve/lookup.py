@@ -55,7 +55,8 @@ class Finder:
         if key not in self._by_path:
             self._by_path[key] = self._look_up_path(key)
         found = self._by_path[key]
-        if key.extension == "go" and found.origin is Origin.OUT_OF_CORPUS and "." in (package := go_package(frame)):
+        package = go_package(frame) if key.extension == "go" and frame.function else ""
+        if "." in package and found.origin is Origin.OUT_OF_CORPUS:
             # Another module, unless the project was forked or renamed: then its text will say so.
             matches = [
                 replace(m, needs=max(m.needs, Fit.FUNCTION)) for m in found.matches if m.shared > 1 or "/" not in m.file
@@ -75,6 +76,8 @@ class Finder:
         under_root = key.rooted and key.segments[: len(self._root)] == self._root
         if under_root and (file := "/".join(key.segments[len(self._root) :])) in files:
             return Lookup(key, [certain(file, "the path is in the project")])
+        if key.is_remote:
+            return Lookup(key, (), Origin.DEPENDENCY, "a remote module, imported by its address")
         if key.is_runtime:
             listed = [m for m in by_suffix(key, self._workspace) if m.prefixes == ((), ())]
             return Lookup(key, listed, Origin.DEPENDENCY, "part of the runtime or its standard library")

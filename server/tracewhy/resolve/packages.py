@@ -81,7 +81,7 @@ class Packages:
 
     def jvm(self, frame: PrintedFrame, key: PathKey) -> list[Match] | None:
         """A JVM frame prints a bare file name, or none; its class gives the folder."""
-        *owner, _ = qualified(frame.function, frame.module).rpartition("/")[2].split(".")
+        *owner, _ = qualified(frame.function or "?", frame.module).rpartition("/")[2].split(".")
         if not owner or len(key.segments) > 1:
             return None
         package = ".".join(owner[:-1])
@@ -136,6 +136,8 @@ class Packages:
 
 def go_package(frame: PrintedFrame) -> str:
     """`example.com/shop/cart` for `example.com/shop/cart.(*Cart).Total`."""
+    if not frame.function:
+        return frame.module or ""
     folder, slash, last = re.split(r"[(\[]", qualified(frame.function, frame.module), maxsplit=1)[0].rpartition("/")
     name, dot, _ = last.partition(".")
     return f"{folder}{slash}{name}".replace("%2e", ".") if dot else ""

@@ -38,6 +38,15 @@ _INSTALLED = re.compile(
     re.VERBOSE,
 )
 _URL = re.compile(r"(?:rsc://React/\w+/|about://React/\w+/)?(?P<scheme>[a-z][\w+.-]+)://(?P<host>[^/]*)(?P<path>.*)")
+# A registry's host, or a version in the path, marks a module that is imported by its address.
+_REMOTE = re.compile(
+    r"""(?:npm|jsr): | (?:chrome|moz|safari(?:-web)?)-extension:// | https?://(?:
+        (?:[\w-]+\.)*(?:deno\.land|jsr\.io|esm\.(?:sh|run)|unpkg\.com|jsdelivr\.net|skypack\.dev|jspm\.(?:io|dev)
+            |nest\.land|cdnjs\.cloudflare\.com|ajax\.googleapis\.com|code\.jquery\.com|raw\.githubusercontent\.com)/
+      | (?!localhost\b|127\.)[^/]+/(?:[^?]*/)?[^/?]+@v?\d[^/?]*/
+    )""",
+    re.VERBOSE,
+)
 _BUNDLER_LAYER = re.compile(r"^/(\([\w-]+\)|\[project\]|@fs)(?=/)")
 _BYTECODE = re.compile(r"(?:__pycache__/(\w+)\.[\w.-]+|(\w+))\.py[co]$")
 _ELISION = re.compile(r"^(?:.*/)?(?:\[?\.{3,}\]?|…)/")
@@ -53,6 +62,8 @@ class PathKey:
     is_runtime: bool = False  # the standard library or the runtime itself
     installer: str | None = None  # python, npm or other, when the path leads into installed packages
     installed: tuple[str, ...] = ()  # the segments below the folder of installed packages
+
+    is_remote: bool = False  # a module that was imported by its address
 
     @property
     def text(self) -> str:
@@ -90,6 +101,7 @@ def read_path(printed: str) -> PathKey:
         is_runtime=is_runtime,
         installer=next(kind for kind in ("python", "npm", "other") if installed[kind]) if installed else None,
         installed=_segments(installed["rest"]) if installed else (),
+        is_remote=bool(_REMOTE.match(printed)),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -33,10 +34,10 @@ class Placer:
         self._lookups: dict[tuple[PrintedFrame, str], Lookup] = {}
         self._anchors: dict[tuple[PrintedFrame, str], Anchor] = {}
 
-    def place(self, frames: Iterable[PrintedFrame], runtime: str) -> dict[PrintedFrame, Frame]:
-        """Place the frames of one failure, which come from one machine."""
+    def place(self, frames: Iterable[PrintedFrame], runtime: str, test: str = "") -> dict[PrintedFrame, Frame]:
+        """Place the frames of one failure, which come from one machine. `test` names the test that failed."""
         essences = {frame: _essence(frame) for frame in frames}
-        lookups = {frame: self._look_up(frame, runtime) for frame in essences.values()}
+        lookups = {frame: self._with_test(frame, self._look_up(frame, runtime), test) for frame in essences.values()}
         votes: dict[Prefixes, set[str]] = defaultdict(set)
         for frame, lookup in lookups.items():
             for match in self._best(frame, lookup, {})[:_MOST_FILES_READ]:
@@ -49,6 +50,16 @@ class Placer:
         if (frame, runtime) not in self._lookups:
             self._lookups[frame, runtime] = self._finder.look_up(frame, runtime)
         return self._lookups[frame, runtime]
+
+    def _with_test(self, frame: PrintedFrame, lookup: Lookup, test: str) -> Lookup:
+        """A short test report prints a bare file name and no function; of its namesakes, one holds the test."""
+        if not test or frame.function or len(lookup.key.segments) > 1 or len(lookup.matches) < 2:
+            return lookup
+        name = re.split(r"[/(\[]", test, maxsplit=1)[0].rpartition(".")[2]
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        sources = ((match, self._workspace.source(match.file)) for match in lookup.matches)
+        holding = [match for match, source in sources if source and word.search(source.text)]
+        return replace(lookup, matches=holding or lookup.matches)
 
     def _anchor(self, frame: PrintedFrame, match: Match) -> Anchor:
         if (frame, match.file) not in self._anchors:

@@ -11,6 +11,7 @@ from tracewhy.parse.limits import clip
 from tracewhy.parse.lines import Line, claim, joined
 from tracewhy.parse.readers import read_texts
 from tracewhy.parse.runners.comparisons import failed_test
+from tracewhy.parse.unwrap import unwrap
 
 _TAG = re.compile(r"""<(testcase|failure|error)((?:\s++[\w:.-]++=(?:"[^"<]*+"|'[^'<]*+'))*+)\s*+(/?)>""")
 _ATTRIBUTE = re.compile(r"""([\w:.-]++)=(?:"([^"]*)"|'([^']*)')""")
@@ -38,7 +39,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         body = [
             Line(lines[min(top + offset, len(lines) - 1)].number, part.rstrip()) for offset, part in enumerate(parts)
         ]
-        traces = read_texts(body) or [Trace("unknown", [Raised()], (lines[row].number, body[-1].number))]
+        traces = read_texts(unwrap(body)) or [Trace("unknown", [Raised()], (lines[row].number, body[-1].number))]
         trace = traces[0]
         trace.reported.type = trace.reported.type or attributes.get("type")
         trace.reported.message = trace.reported.message or clip(attributes.get("message", ""))

@@ -1,4 +1,4 @@
-"""The traces of .NET and Mono. The words of a frame are translated with the system, so only its shape is matched."""
+"""The traces of .NET, Mono and Unity. The words of a frame may be translated, so only its shape is matched."""
 
 from __future__ import annotations
 
@@ -14,6 +14,10 @@ _FRAME = re.compile(
     r"|index \d|native\))([^():/\\]*)\)(?:\+\S+\(\))?"
     r"(?: ?(?:\[0x\w+\]|<0x[^>]+>))?(?: [^\W\d_]{1,12}:? ?(\S.*?):(?:[^\W\d_]{1,12}:? ?)?(\d+)\.?)?$"
 )
+_UNITY = re.compile(
+    r"\s*(?:\(wrapper [\w-]+\) )?([A-Za-z_][^\s(:]*?)[.:]([^\s.:(]+|\.c?ctor)( ?)\([^()]*\)(?: \(at (.+):(-?\d+)\))?$"
+)
+_RETHROWN = re.compile(r"\s*Rethrow as (.*)")
 _SEPARATOR = re.compile(r"\s*--- ?\S.* ?---(?:<---)?$")
 _INNER_WORDS = re.compile(r"inner|intern|внутренн|内部|內部|내부|wewn", re.IGNORECASE)
 _TYPE = re.compile(r"(?<![\w.])((?:\w+\.)*\w*Exception(?:`\d)?)(?: \([-\w]+\))?(?: ?: ?(.*)|$)")
@@ -23,8 +27,10 @@ _LONGEST_MESSAGE = 30
 
 
 def frame(line: Line) -> Call | None:
-    if "(" not in line.text or not (match := _FRAME.match(line.text)):
+    if "(" not in line.text:
         return None
+    if not (match := _FRAME.match(line.text)):
+        return _unity_frame(line)
     # With no place, it could be a line of code such as `return a.b()`; a type name, capitalised, makes it a frame.
     if not match[5] and not (
         match[2][0].isupper()
@@ -32,11 +38,23 @@ def frame(line: Line) -> Call | None:
         and match[1] not in ("return", "await", "new", "raise", "throw", "assert", "yield", "if", "in")
     ):
         return None
-    owner, function = match[2], match[3]
+    return _call(line, match[2], match[3], match[5], match[6])
+
+
+def _unity_frame(line: Line) -> Call | None:
+    """With no word before it and no place after it, only a space or a colon tells a frame from a line of code."""
+    if not (match := _UNITY.match(line.text)):
+        return None
+    if not match[4] and not (match[1][0].isupper() and (match[3] or line.text[match.end(1)] == ":")):
+        return None
+    return _call(line, match[1].replace("/", "+"), match[2], match[4], match[5])
+
+
+def _call(line: Line, owner: str, function: str, file: str | None, number: str | None) -> Call:
     if owner.endswith("."):
         owner, function = owner[:-1], f".{function}"
-    has_place = match[5] and not match[5].startswith("<")
-    call = call_at(line, match[5] if has_place else None, match[6] if has_place else None, function)
+    has_place = file and not file.startswith("<")
+    call = call_at(line, file if has_place else None, number if has_place else None, function)
     call.module, call.is_constructor = owner, function == ".ctor"
     if function == "MoveNext" and (machine := _STATE_MACHINE.search(owner)):
         call.function, call.module, call.is_async = machine[1], owner[: machine.start()].rstrip(".+"), True
@@ -91,6 +109,10 @@ def _read_stacks(lines: list[Line], index: int, errors: list[Raised]) -> int:
         text = lines[index].text
         if call := frame(Line(lines[index].number, text.removesuffix("<---"))):
             error.calls.append(call)
+        elif rethrown := _RETHROWN.match(text):
+            errors.append(_chain(rethrown[1])[0])
+            error.hang_on(errors[-1], Relation.CAUSE)
+            error = errors[-1]
         elif _MEMBER.match(text):
             members = _chain(text)
             group = next((each for each in errors[:20] if (each.type or "").endswith("AggregateException")), errors[0])
@@ -105,6 +127,8 @@ def _read_stacks(lines: list[Line], index: int, errors: list[Raised]) -> int:
                 error = error.parent or error
         elif index > end or "Exception" in text or (text and not frame(Line(0, text_at(lines, index + 1)))):
             break  # one blank or damaged line is only a gap
+        elif _UNITY.match(text_at(lines, index + 1)):
+            break  # in Unity's console, it is the next message
         index += 1
         end = index if text else end
     return end

@@ -1,4 +1,4 @@
-"""JSON that gives its frames as data: a Sentry event, or structlog's `dict_tracebacks`."""
+"""JSON that gives its frames as data: a Sentry event, structlog's `dict_tracebacks`, or an API's error response."""
 
 from __future__ import annotations
 
@@ -10,11 +10,14 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.limits import clip
 from tracewhy.parse.lines import Line, claim
+from tracewhy.parse.runtimes.php import name_calls
 from tracewhy.parse.unwrap.escapes import without_surrogates
 from tracewhy.parse.unwrap.records import EVENT
 
 _RUNTIMES = {"node": "javascript", "java": "jvm", "csharp": "dotnet", "c": "native", "cocoa": "native"}
 _BY_SUFFIX = {"js": "javascript", "ts": "javascript", "java": "jvm", "go": "go", "rb": "ruby", "php": "php"}
+_STACK_KEYS = ("stackTrace", "stacktrace", "stack_trace", "backtrace", "traceback", "trace", "stack")
+_FILE_KEYS = ("abs_path", "absPath", "filename", "fileName", "file", "path")
 _DEPTH = 30
 
 
@@ -51,11 +54,15 @@ def _chains(value: Any, depth: int) -> Iterator[list[dict[str, Any]]]:
 
 
 def _frames(exception: dict[str, Any]) -> list[dict[str, Any]]:
+    """Innermost first. Python and lists named `frames` have that one last."""
     holder = exception.get("stacktrace")
-    frames = (holder if isinstance(holder, dict) else exception).get("frames")
-    if not isinstance(frames, list):
+    listed = (holder if isinstance(holder, dict) else exception).get("frames")
+    rows = listed or _first(exception, *_STACK_KEYS)
+    if not isinstance(rows, list):
         return []
-    return [frame for frame in frames if isinstance(frame, dict) and _text(frame, "filename", "abs_path", "function")]
+    frames = [row for row in rows if isinstance(row, dict) and _text(row, *_FILE_KEYS, "function")]
+    is_python = any((_text(frame, *_FILE_KEYS) or "").endswith(".py") for frame in frames)
+    return frames[::-1] if listed or is_python else frames
 
 
 def _errors(chain: list[dict[str, Any]], line: Line, depth: int) -> list[Raised]:
@@ -65,8 +72,16 @@ def _errors(chain: list[dict[str, Any]], line: Line, depth: int) -> list[Raised]
     numbered: dict[str, Raised] = {}
     previous: Raised | None = None
     for exception in ordered:
-        error = Raised(_text(exception, "exc_type", "type"), _text(exception, "exc_value", "value") or "")
-        error.calls = [_call(frame, line) for frame in reversed(_frames(exception))]
+        error = Raised(
+            _text(exception, "exc_type", "errorType", "errorClass", "exception", "type", "class", "name"),
+            _text(exception, "exc_value", "value", "errorMessage", "message") or "",
+            [_call(frame, line) for frame in _frames(exception)],
+        )
+        if error.calls and (_text(exception, "file") or "").endswith(".php"):
+            # PHP gives the throwing place apart, and each row names the function that it calls.
+            error.calls.insert(0, _call({"file": exception["file"], "line": exception.get("line")}, line))
+            name_calls(error.calls, [call.function for call in error.calls])
+            error.calls[-1].function = None
         if isinstance(syntax := exception.get("syntax_error"), dict):
             error.calls.insert(0, _call(syntax, line))
         if isinstance(notes := exception.get("exc_notes"), list):
@@ -97,15 +112,15 @@ def _relation(exception: dict[str, Any], source: str) -> Relation:
 
 
 def _call(frame: dict[str, Any], line: Line) -> Call:
-    file = _text(frame, "abs_path", "absPath", "filename")
+    file = _text(frame, *_FILE_KEYS)
     row, column = (
         str(n) if isinstance(n, int) and n > 0 else None
-        for n in (_first(frame, "lineno", "lineNo"), _first(frame, "colno", "colNo"))
+        for n in (_first(frame, "lineno", "lineNo", "lineNumber", "line"), _first(frame, "colno", "colNo", "column"))
     )
-    function = _text(frame, "function", "name")
+    function = _text(frame, "function", "name", "method", "methodName", "func", "label")
     call = call_at(Line(line.number, f"{function or '?'} ({file}:{row})"), file, row, function, column)
     call.module = _text(frame, "module")
-    call.source = (_text(frame, "context_line", "line") or "").strip() or None
+    call.source = (_text(frame, "context_line", "code", "line") or "").strip() or None
     if isinstance(values := _first(frame, "vars", "locals"), dict):
         call.values = {_shown(name): _shown(value) for name, value in values.items()}
     return call

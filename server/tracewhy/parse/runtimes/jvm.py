@@ -41,12 +41,12 @@ def frame(line: Line) -> Call | None:
             return None
         if match[6] and not match[7] and not match[6].endswith((*_SOURCE_FILE, "SourceFile", ">")):
             return None
-        call = call_at(line, match[6], None if (match[7] or "-")[0] == "-" else match[7], match[3])
+        call = call_at(line, match[6], match[7], match[3])
         call.module = match[2]
     elif ", " in text and (match := _INTELLIJ.match(text)) and match[3][0].isupper():
         outer = match[3].partition("$")[0]
         file = f"{outer[:-2]}.kt" if outer.endswith("Kt") else f"{outer}.java"
-        call = call_at(line, file, None if match[2][0] == "-" else match[2], match[1])
+        call = call_at(line, file, match[2], match[1])
         call.module = f"{match[4]}.{match[3]}" if match[4] else match[3]
     else:
         return None

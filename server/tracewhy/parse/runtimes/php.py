@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.model import Relation
-from tracewhy.parse.drafts import Raised, Trace, call_at, name_by_callers
+from tracewhy.parse.drafts import Call, Raised, Trace, call_at, name_by_callers
 from tracewhy.parse.lines import Line, claim, text_at
 
 _ROW = re.compile(r"\s*#\d+ (?:\{main\}|(?:\[internal function\]|(\S.*?)\((\d+)\)): ([^({]*(?:\{.*?\}+)?)(?:\(.*)?)$")
@@ -74,11 +74,15 @@ def _read_rows(lines: list[Line], index: int, error: Raised) -> int:
             error.calls.append(call_at(lines[index], row[1], row[2]))
             called.append(row[3])
         index += 1
-    name_by_callers(error.calls, called)
-    for call in error.calls:
+    name_calls(error.calls, called)
+    return index + bool(_TRAILER.match(text_at(lines, index)))
+
+
+def name_calls(calls: list[Call], called: list[str | None]) -> None:
+    name_by_callers(calls, called)
+    for call in calls:
         if call.function:
             owner, _, call.function = (
-                re.sub(r"\{closure.*", "{closure}", call.function).replace("->", "::").rpartition("::")
+                re.sub(r"[\w\\]*\{closure.*", "{closure}", call.function).replace("->", "::").rpartition("::")
             )
             call.module = owner or None
-    return index + bool(_TRAILER.match(text_at(lines, index)))

@@ -10,7 +10,8 @@ from tracewhy.parse.drafts import Call, Raised, Trace, call_at
 from tracewhy.parse.lines import Line, claim, text_at
 
 _FRAME = re.compile(
-    r"\s*(?:(\d+: )?(from )|# )?((?:[A-Za-z]:)?(?:<internal:[^>]+>|[^\s:][^:]*)):(\d+)(?::in [`'](.+?)')?(?:: (.*))?$"
+    r"\s*(?:(\d+: )?(from )|# )?((?:[A-Za-z]:)?(?:<internal:[^>]+>|[^\s:][^:]*))"
+    r"(?::(-?\d+)|(?=:in ))(?::in [`'](.+?)')?(?:: (.*))?$"
 )
 _HEAD = re.compile(r"(?<!\S)[^\s:]+:\d+:in [`'][^']+': .*")
 _TYPED = re.compile(r"(.*) \(([A-Z][\w:]*)\)$")

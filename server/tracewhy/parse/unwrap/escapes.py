@@ -1,11 +1,11 @@
-"""Characters that stand for others: colour codes, typographic quotes, entities and escaped newlines."""
+"""Characters that stand for others: colour codes, typographic quotes, entities, links and escaped newlines."""
 
 from __future__ import annotations
 
 import html
 import re
 
-from tracewhy.parse.lines import Line
+from tracewhy.parse.lines import Line, lines_with
 
 _TERMINAL_CODE = re.compile(
     r"\x1b(?:\[[0-?]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78MK])?"
@@ -36,6 +36,17 @@ _ESCAPE = re.compile(r"\\(?:r\\n|u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _ESCAPES = {"n": "\n", "r": "\n", "r\\n": "\n", "t": "\t"}
 _SYSLOG_HEAD = re.compile(r".{0,120}?\d\d:\d\d:\d\d\S{0,20} \S{1,80} [^\s:]{1,80}: ")
 _OCTAL = re.compile(r"#0(11|12|15|33)")
+# Markdown, Slack, Jira and plain-text mail, in that order.
+_LINK = re.compile(
+    r"\[(?P<a>[^\s\[\]]{1,300})\]\((?P<to_a>[a-z-]+:[^\s()]{1,600})\)"
+    r"|<(?P<to_b>https?://[^\s|<>]{1,600})\|(?P<b>[^\s<>]{1,300})>"
+    r"|\[(?P<c>[^\s\[\]|]{1,300})\|(?P<to_c>https?://[^\s\]]{1,600})\]"
+    r"| ?<(?P<to_d>https?://[^\s|<>]{1,600})>"
+)
+_LINK_SIGNS = [re.compile(r"\]\([a-z-]+:"), re.compile(r"http(?<=[<|]http)")]
+_HOLDS_FRAME = re.compile(r'File "|^\s*(?:at|from|#\d+) \S')
+_QUOTE = re.compile(r"""\\.|["']""")
+_RECORD_TAIL = re.compile(r"[\])};]*\s*(?:$|,|(?<=\s)(?:[\w.@-]+=|[\[{]))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -77,6 +88,49 @@ def _has_spelled_codes(text: str) -> bool:
     return any(reset in text for reset in ("[0m", "[39m", "[00m", "[m"))
 
 
+def remove_links(lines: list[Line], text: str) -> list[Line] | None:
+    """Chat takes `rates.py` for a host and links it. A link that a person made is kept, unless it is in a frame."""
+    if not (indexes := lines_with(text, _LINK_SIGNS)):
+        return None
+    plain = list(lines)
+    for index in indexes:
+        plain[index] = Line(lines[index].number, _without_links(lines[index].text))
+    return plain if plain != lines else None
+
+
+def _without_links(text: str) -> str:
+    in_frame = bool(_HOLDS_FRAME.search(text))
+
+    def label(link: re.Match[str]) -> str:
+        target = link["to_a"] or link["to_b"] or link["to_c"] or link["to_d"]
+        shown = link["a"] or link["b"] or link["c"] or ""
+        name = re.sub(r"^\w+:(?://)?|/$", "", target).lower()
+        before = text[max(0, link.start() - len(name) - 1) : link.start()]
+        is_automatic = (shown or before).lower().replace("\\", "").removesuffix("/").endswith(name)
+        if is_automatic or (in_frame and shown):
+            return shown.replace("\\_", "_")
+        return link[0].replace(f"<{target}>", target) if in_frame else link[0]
+
+    return _LINK.sub(label, text)
+
+
+def opening_quote(text: str) -> int | None:
+    """Where a field's quoted value opens, if the text ends before the value does."""
+    start = None
+    for quote in _QUOTE.finditer(text):
+        if start is not None:
+            start = None if quote[0] == text[start] else start
+        elif len(quote[0]) == 1 and re.search(r"(?:^|[=:,(\[] ?)b?$", text[max(0, quote.start() - 4) : quote.start()]):
+            start = quote.start()
+    return start
+
+
+def closing_quote(text: str, mark: str) -> int | None:
+    """Where the value ends: at a quote that pairs with none before it, and that only the rest of a record follows."""
+    quotes = [quote.start() for quote in _QUOTE.finditer(text) if quote[0] == mark]
+    return next((position for position in quotes[::2] if _RECORD_TAIL.match(text, position + 1)), None)
+
+
 def expand_escapes(lines: list[Line], text: str) -> list[Line] | None:
     """Restore the newlines of a trace that was logged as one line: a quoted string, or syslog's octal codes."""
     if "#01" not in text and not ("\\n" in text and _ESCAPED_TRACE.search(text)):
@@ -86,7 +140,7 @@ def expand_escapes(lines: list[Line], text: str) -> list[Line] | None:
         if "#012" in line.text or "#011" in line.text:
             expanded += split(line, _from_syslog(line.text))
         elif "\\n" in line.text and _ESCAPED_TRACE.search(line.text) and not _is_quoted_in_a_trace(line.text):
-            expanded += split(line, _unescape(line.text))
+            expanded += split(line, _from_string(line.text))
         else:
             expanded.append(line)
     return expanded if expanded != lines else None
@@ -113,15 +167,24 @@ def _is_quoted_in_a_trace(text: str) -> bool:
     return bool(re.match(r"\s*(?:E\s|>?\s*assert |\w+ += |FAILED |AssertionError|\{\"tracewhy)", text))
 
 
-def _unescape(text: str) -> str:
+def _from_string(text: str) -> str:
     if re.search(r"[A-Za-z]:\\[^\\n]", text):
         # The backslashes of Windows paths were not doubled, so only those outside the paths are escapes.
         parts = re.split(r"([A-Za-z]:\\(?!n\s)[^\"':]{1,300}[\"':])", text)
-        return "".join(part if index % 2 else _ESCAPE.sub(_character, part) for index, part in enumerate(parts))
-    text = re.sub(r"\\n(['\"]), \1", r"\\n", text)  # a list of lines, as `traceback.format_exception` gives
+        return "".join(part if index % 2 else unescape(part) for index, part in enumerate(parts))
+    # A list of lines, as `traceback.format_exception` gives, quotes each in its own way.
+    text, joints = re.subn(r"\\n['\"], ['\"]", r"\\n", text)
+    text = re.sub(r"\\n['\"]\].*", r"\\n", text) if joints else text
     head, newline, last = text.rpartition("\\n")
-    if (opened := re.search(r"[=:] ?b?\"|^\"", head)) and (closed := re.search(r'(?<!\\)"', last)):
-        text = f"{head[: opened.start()]}\\n{head[opened.end() :]}{newline}{last[: closed.start()]}"
+    if (start := opening_quote(head.partition("\\n")[0])) is not None:
+        end = closing_quote(last, head[start])
+        if end is None and (closed := re.search(rf"(?<!\\){head[start]}", last)) and head[start] == '"':
+            end = closed.start()
+        text = f"{head[:start]}\\n{head[start + 1 :]}{newline}{last[:end]}"
+    return unescape(text)
+
+
+def unescape(text: str) -> str:
     return _ESCAPE.sub(_character, text)
 
 

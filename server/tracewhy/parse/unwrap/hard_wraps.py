@@ -24,6 +24,7 @@ _TYPE_ENDING = re.compile(r"(?:Error|Exception)[:)]")
 _REST_OF_TYPE = re.compile(r"[a-z]\w*(?:Error|Exception): ")
 _REST_OF_FRAME = re.compile(r"(?!(?:pass|raise|yield|return|\w+:)$)[a-z_\d>:]+")
 _OPEN_PATH = re.compile(r"(?:File \"|\b(?:at|from|in) |^\s|^/|^[A-Za-z]:|#\d+ |@).*[/\\]\S*$")
+_OPEN_TAG = re.compile(r"<(?:testsuites?|testcase|failure|error) [^<>]*$")
 _WIDTHS = range(40, 400)
 _TERMINAL_WIDTHS = (80, 100, 120, 132)
 _SAMPLE = 30  # lines of one width that are examined
@@ -82,6 +83,8 @@ def _was_cut(lines: list[Line], index: int) -> bool:
     text, following = lines[index].text, lines[index + 1].text
     if _CUT_RULE.fullmatch(f"{text[-3:]}\n{following}") or (text.startswith("╭") and following.endswith("╮")):
         return True
+    if _OPEN_TAG.search(text) and (not text.endswith('"') or following[0] in " />"):
+        return len(text) % 4 == 0 or len(following) == len(text)
     ending = _TYPE_ENDING.search(text[-12:] + following[:12])
     if (ending and ending.start() < 12 < ending.end()) or ("." in text[-12:] and _REST_OF_TYPE.match(following)):
         return True

@@ -11,6 +11,7 @@ from collections import Counter
 from functools import lru_cache
 
 from tracewhy.parse.lines import Line, lines_with
+from tracewhy.parse.unwrap.upside_down import oldest_first, runs_backwards
 
 _PATH = r"(?:[A-Za-z]:)?[^\s:|\]>]{1,300}"
 _GROUP_RULE = r"\+ Exception Group Traceback|\+-\+-{8}|\+-{8,} (?:\d+|\.\.\.) -"
@@ -21,7 +22,7 @@ _LANDMARK = re.compile(
         (
             _GROUP_RULE,
             r"Traceback \(most recent call last\):",
-            r"(?:> )?File (?:\"[^\"]{1,300}\", line \d|\"[^\"]*$|\S+:\d+, in )|Cell In ?\[\d+\], line",
+            r"(?:> )?File (?:\"[^\"]{1,300}\", line [-\dN?]|\"[^\"]*$|\S+:\d+, in )|Cell In ?\[\d+\], line",
             r"[╭│] ?(?:─{3,} Traceback|\S+:\d+ in )|-{1,6}> \d+ |_ _ _ _ _ _|={3,} (?:FAILURES|ERRORS|short test)",
             r"[\w$<>]+:-?\d+, [A-Z][\w$]* \([\w.]+\)$|File \"[^\"]{1,300}\"(?:,$| in \S)|Failed example:"
             r"|Thread (?:0x)?[0-9a-f]+ \(",
@@ -35,6 +36,9 @@ _LANDMARK = re.compile(
             rf"(?:from )?{_PATH}:\d+:in [`']|{_PATH}\.(?:py|lua):\d+: (?:in \S|[A-Z]\w+(?:Error|Warning)\b)",
             rf"{_PATH}\.go:\d+ \+0x|(?:> )?{_PATH}\.py\(\d+\)\S+\(\)",
             rf"(?:global code|[\w$.<*/]*)@{_PATH}(?::\S+)?:\d+:\d+$",
+            r"exit status 2$|--- FAIL: |=== RUN |Error Trace:",
+            r"(?:[\w$.]+\.)[A-Z][\w$]* at [\w$]+\.\w+:\d+$|\"[^\"]+\.py\",$",
+            rf"(?:at|\d+ ) +{_PATH}(?:\.py:\d+ in \S+|\.php:\d+)$|[A-Z][^\s(]{{1,300}} ?\([^()]*\) \(at \S",
             r"[\w:]+(?:\(.{0,300}\))? called at \S+ line \d|\d+: \S.{0,300} at \S+#\d+$|> traceback\(\)",
         )
     )
@@ -59,6 +63,10 @@ _CUES = [
         r"stack(?:: \||\": )",
         r"frames\": ",
         r"example:",
+        r"--- FAIL: ",
+        r"exit status 2",
+        r"\(at ",
+        r"\.p(?:y\",|hp:\d+)\n",
     )
 ]
 _UNPREFIXED = ('File "', "at ", "Traceback (", '{"')
@@ -79,6 +87,7 @@ _LONGEST = 400
 def strip_prefixes(lines: list[Line], text: str) -> list[Line] | None:
     prefixes: dict[int, str] = {}
     in_group = "+-+-" in text or "+ Exception Group" in text or "+---------------- " in text
+    has_boxes = "─ Sub-exception #" in text  # rich nests them, each with a side of its own
     for index in lines_with(text, _CUES):
         line = lines[index].text
         if (
@@ -89,9 +98,13 @@ def strip_prefixes(lines: list[Line], text: str) -> list[Line] | None:
             continue
         if in_group and candidate.endswith("|"):
             candidate = _without_group_margin(candidate, lines, index)
+        elif has_boxes:
+            candidate = candidate.rstrip("│ ")
         if candidate:
             _spread(_shape(candidate), lines, index, prefixes)
-    return _regroup(lines, prefixes) if prefixes else None
+    if not prefixes:
+        return None
+    return _regroup(*oldest_first(lines, prefixes)) if runs_backwards(prefixes) else _regroup(lines, prefixes)
 
 
 @lru_cache(maxsize=4096)

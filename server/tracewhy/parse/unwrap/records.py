@@ -12,7 +12,10 @@ from tracewhy.parse.unwrap.escapes import split, without_surrogates
 
 # A record that gives its frames as data is passed on in one line, under this key, to the reader of such events.
 EVENT = '{"tracewhy.event": '
-_FRAMES_AS_DATA = re.compile(r'"frames" ?:\s*\[\s*\{')
+_FRAMES_AS_DATA = re.compile(
+    r'"(?:frames" ?:\s*\[\s*\{'
+    r'|(?i:stack_?trace|(?:back)?trace|traceback|stack)" ?:\s*\[\s*\{[^{}]{0,600}"line)'
+)
 _OPENING = re.compile(r'\{\s*"|\[\s*[{"]|^\s*[{\[]\s*$')
 _MESSAGE_KEYS = (
     "log",
@@ -28,11 +31,12 @@ _MESSAGE_KEYS = (
     "@message",
 )
 _SOURCE_KEYS = ("stream", "container", "container_name", "container_id", "pod", "service", "logStreamName", "_PID")
-_TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exception_class", "type", "name", "kind")
-_VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
+TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exception_class", "type", "name", "kind")
+VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
 _STACK_KEY = re.compile(r"stack|trace|exc_info|exception", re.IGNORECASE)
 _HOLDS_TRACE = re.compile(
-    r'"frames": ?\[|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|#012|\\n.{0,300}?\w:\d'
+    r'"frames": ?\[|\.py\\", ?\d|(?:\\n|\\r|")(?:\s|\\t){0,40}(?:at \S|File \\")|Traceback|#012'
+    r"|exit status 2|\\n.{0,300}?\w:\d"
     r'|(?i:stack|trace|exc_info|exception)": ?"[^"]{0,2000}\\[nr]'
 )
 _SHORTEST_TRACE = 25
@@ -93,9 +97,8 @@ def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tupl
     # JSON inside a message, a source line or a bug report is part of that text.
     is_log = stands_alone and text[line_start] in "{[" and isinstance(record, dict) and _message(record) is not None
     is_log = is_log and (len(record) > 1 or "log" in record)
-    if is_log or (
-        _HOLDS_TRACE.search(text, start, end) and not re.match(r"\s*(?:E\s|\w+ += )", text[line_start:start])
-    ):
+    holds_trace = not is_log and (_HOLDS_TRACE.search(text, start, end) or _FRAMES_AS_DATA.search(text, start, end))
+    if is_log or (holds_trace and not re.match(r"\s*(?:E\s|\w+ += )", text[line_start:start])):
         return (record, end), 0
     if not stands_alone and isinstance(record, dict) and "log" in record and "stream" in record:
         return (record, end), 0
@@ -103,7 +106,10 @@ def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tupl
 
 
 def _message(record: dict[str, Any]) -> str | None:
-    return next((record[key] for key in _MESSAGE_KEYS if isinstance(record.get(key), str)), None)
+    for key in _MESSAGE_KEYS:  # a loop is twice as quick as a generator, and a log has many records
+        if key in record and isinstance(message := record[key], str):
+            return message
+    return None
 
 
 def _texts(value: Any, depth: int) -> Iterator[str]:
@@ -137,8 +143,8 @@ def _fields(record: dict[str, Any], depth: int) -> Iterator[str]:
                 yield from _texts(value, depth + 1)
             continue
         stack = "\n".join(_texts(value, depth + 1)).strip("\n") or (value if isinstance(value, str) else "")
-        kind = next((record[key] for key in _TYPE_KEYS if isinstance(record.get(key), str)), None)
-        said = next((record[key] for key in _VALUE_KEYS if isinstance(record.get(key), str)), "")
+        kind = next((record[key] for key in TYPE_KEYS if isinstance(record.get(key), str)), None)
+        said = next((record[key] for key in VALUE_KEYS if isinstance(record.get(key), str)), "")
         if kind and stack.lstrip().startswith("File ") and f"\n{kind}" not in stack:
             yield f"{stack}\n{kind}: {said}\n\n"
         elif kind and re.match(r"\s*at |[\w$.]+\(\w+\.\w+:\d+\)", stack):

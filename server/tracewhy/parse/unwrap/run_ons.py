@@ -8,15 +8,15 @@ from tracewhy.parse.lines import Line, lines_with
 from tracewhy.parse.unwrap.escapes import split
 
 _MAY_RUN_ON = [
-    re.compile(r'", line \d+(?:, in \S{1,200})? +\S'),
+    re.compile(r'", line (?:-?\d+|None)(?:, in \S{1,200})? +\S'),
     re.compile(r"call last\): +File"),
     re.compile(r" at .{1,400}? at "),
 ]
-_BEFORE_PYTHON_FRAME = re.compile(r'(?<=\S)(?=\s+File "[^"]{1,300}", line \d+)')
+_BEFORE_PYTHON_FRAME = re.compile(r'(?<=\S)(?=\s+File "[^"]{1,300}", line [-\dN])')
 _BEFORE_AT = re.compile(
     r"(?<=\S)(?=\s+at (?:async |new )?[^\s(]{1,300}(?: ?\([^()]{0,300}(?::\d+|Method|Source|>)\)|:\d+:\d+))"
 )
-_FRAME_AND_SOURCE = re.compile(r'(\s*File "[^"]+", line \d+, in (?:<\w+>|\w+))\s+(?!template code|\')(\S.*)')
+_FRAME_AND_SOURCE = re.compile(r'(\s*File "[^"]+", line (?:-?\d+|None), in (?:<\w+>|\w+))\s+(?!template code|\')(\S.*)')
 _BEFORE_ERROR = re.compile(r"(?<=\S)\s++(?=(?:\w+\.)*[A-Z]\w*(?:Error|Exception): )")
 
 

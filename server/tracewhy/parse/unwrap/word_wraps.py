@@ -12,6 +12,7 @@ _MAY_BE_WRAPPED = [
         r'File(?! "[^"\n]{1,300}", line \d+, in \S)',
         r"Traceback(?! \(most recent call last\))",
         r"above ",
+        r"Caused by:\n",
         r"at(?<!\Sat)\s",
         r"from(?<!\Sfrom)\s",
         r"#\d",
@@ -28,7 +29,8 @@ _WHOLE_PYTHON = re.compile(r'File "[^"]+", line \d+(?:,? in \S.*)?$|Traceback \(
 
 _OPEN_FRAME = re.compile(r"\s*(?:(?:at|from|❯)(?: .*)?|#\d+(?: +(?!\d+\.\d).*)?)$")
 _WHOLE_FRAME = re.compile(
-    r"\s*(?:at \S.*(?:[^\s(]\)|\w ?\(\)|:\d+|:line \d+)(?: \{|,| ~?\[.*\])?|from .*:\d+(?::in [`'].*')?|❯ .*:\d+"
+    r"\s*(?:at \S.*(?:[^\s(]\)|\w ?\(\)|:\d+(?: in \S+)?|:line \d+)"
+    r"(?: \{|,| ~?\[.*\])?|from .*:\d+(?::in [`'].*')?|❯ .*:\d+"
     r"|#\d+ .*(?::\d+|\+0x\w+\)|\{main\}|(?:\)|\]): \S.*\)|from \S+))\s*$"
 )
 _HAS_PLACE = re.compile(r":(?:line )?\d|Native Method|Unknown Source|<anonymous>|\(\d+\):|\+0x")
@@ -45,6 +47,7 @@ _HALVES = [
         ),
         (r".{45}", r"line \d+\.?$|in [^\s:]+\.php:\d+$|in \w+:[A-Z]\S*$|called at \S+"),
         (r"(?!.*\([A-Z][\w:]*\)$)\S+:\d+:in [`'].+': ", r"(?!.*:in ).*\([A-Z][\w:]*\)$"),
+        (r"\s*Caused by:$", r"\s*(?:[a-z_][\w$]*\.)+[A-Z][\w$]*(?::|$)"),  # Gradle breaks it at any width
         (r"===.*[^=]$", r"={3,}$"),
     )
 ]

@@ -1,4 +1,4 @@
-"""One stack as CPython prints it, and the variants of loguru, Django, BitBake and AWS Lambda."""
+"""One stack as CPython prints it, and the variants of loguru, Django and BitBake."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from tracewhy.parse.runtimes.python.exceptions import (
 )
 
 _HEADER = re.compile(r"(?:Traceback|Stack) \((?:most recent call|innermost) last\)(?::|$)|^\s*Traceback:$")
-_FRAME = re.compile(r"""File:? ?["']([^"]+?)["'],? +line(?:no:)? (\d+)(?:,? +(?:in|function:) +(.+))?""")
+_FRAME = re.compile(r"""File:? ?["']([^"]+?)["'],? +line(?:no:)? (-?\d+|None|\?+)(?:,? +(?:in|function:) +(.+))?""")
 # What is left of a frame whose start was cut, or whose quotes were lost.
 _DAMAGED_FRAME = re.compile(r"""\s*(?:File )?"?([^\s"]+|[^\s"][^"]*(?="))"?, line (\d+),? in ([\w<>.]+)$""")
 _OLD_DJANGO_FRAME = re.compile(r'\s*File "([^"]+)" in ()(\S+)$')
@@ -74,8 +74,6 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
         error.calls.append(call)
         index, call = _read_body(lines, index, call, error)
     error.calls.reverse()
-    if error.type is None and has_header:
-        _take_type_from_above(text_at(lines, start - 1), error)
     if error.type is None and not has_header and len(error.calls) == 1 and not error.calls[0].function:
         return None
     return error, index
@@ -102,7 +100,7 @@ def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tupl
         if following := frame(lines[index]):
             return index, following
         depth = indent(text)
-        if "Traceback" in text and _HEADER.search(text) and depth <= margin:
+        if "Traceback" in text and _HEADER.search(text) and depth <= margin and not is_surely_exception(text):
             break
         if is_carets(text):
             if text_at(lines, index - 1) is source:
@@ -123,6 +121,8 @@ def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tupl
                 call.values[value[1]] = value[2]
         elif django := _DJANGO_TYPE.match(text) if _is_labelled_type(text) else None:
             return _read_django_ending(lines, index, django, error), None
+        elif index > end and split_exception(text) and _heads_next_stack(lines, index):
+            break
         elif _ends_stack(lines, index, dedented=depth < margin, after_gap=index > end):
             return read_exception(lines, index, error), None
         elif chain_relation(text) or text.lstrip().startswith(("+-", "```", ">>>", "====")):
@@ -182,10 +182,14 @@ def _read_django_ending(lines: list[Line], index: int, match: re.Match[str], err
     return index + 2
 
 
-def _take_type_from_above(text: str, error: Raised) -> None:
-    """AWS Lambda names the error first: `[ERROR] KeyError: 'price'`."""
-    if (labelled := re.search(r"\[ERROR\]\s+(\S+: .*|\S+$)", text)) and (found := split_exception(labelled[1])):
-        error.type, error.message = found
+def _heads_next_stack(lines: list[Line], index: int) -> bool:
+    """Whether the error belongs to the frames below it, as in a list of errors that each come first."""
+    for line in lines[index + 1 : index + 5]:
+        if frame(line) or line.text.strip() == "Traceback:":
+            return True
+        if not line.text or _HEADER.search(line.text):
+            break
+    return False
 
 
 def _read_annotation(call: Call, source: str, text: str) -> None:

@@ -12,7 +12,7 @@ from tracewhy.parse.lines import Line, claim, indent, text_at
 _FATAL = re.compile(r"(?:Fatal Python error|Windows fatal exception): (.+)|(Timeout \(\d[\d:.]*\))!")
 _THREAD = re.compile(r"\s*((?:Current thread|Thread|Stack)\b.*?) ?\(most recent call first\):$")
 _SPY_THREAD = re.compile(r"\s*(Thread (?:0x)?[\dA-Fa-f]+(?: \((?:idle|active|active\+gil|gil)\))?(?:: \".*\")?)$")
-_FAULT_FRAME = re.compile(r'\s*File "([^"]+)", line (\d+|\?\?\?) in (\S+)$')
+_FAULT_FRAME = re.compile(r'\s*File "([^"]+)", line (-?\d+|\?\?\?) in (\S+)$')
 _SPY_FRAME = re.compile(r"\s*(\S+) \((\S.*?\.\w+|<[^>]+>):(\d+)\)$")
 _SPY_OTHER = re.compile(r"\s+(?:Arguments:|Locals:|([^\W\d]\w*): (.*)|\S+ \(\S+\))$")
 _WARNING = re.compile(r"(?:^|[\s:])((?:[A-Za-z]:\\[^:]*|/[^:]*|[^\s:]+)\.py[wx]?|<[^>]+>):(\d+): (\w*Warning): ?(.*)")
@@ -51,7 +51,7 @@ def _calls(lines: list[Line], index: int, *, is_spy: bool) -> tuple[list[Call], 
     while index < len(lines):
         text = lines[index].text
         if not is_spy and (match := _FAULT_FRAME.match(text)):
-            calls.append(call_at(lines[index], match[1], match[2].strip("?"), match[3]))
+            calls.append(call_at(lines[index], match[1], match[2], match[3]))
         elif is_spy and (match := _SPY_FRAME.match(text)):
             calls.append(call_at(lines[index], match[2], match[3], match[1]))
         elif is_spy and (calls or ".py:" not in text) and (match := _SPY_OTHER.match(text)):

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised
+from tracewhy.parse.headings import ERROR_ENDINGS
 from tracewhy.parse.limits import MESSAGE_LINES, join_message
 from tracewhy.parse.lines import Line, indent, text_at
 
-_EXCEPTION = re.compile(r"\s*((?:(?:\w+|<locals>)\.)*+[^\W\d]\w*+)(?:\[[\w, ]+\])?(?::(?!:)\s?(.*))?$")
-_ENDINGS = (
-    *("Error", "Exception", "Warning", "Exit", "Interrupt", "Group", "Iteration", "Exist", "Found", "Timeout"),
-    *("Failure", "Failed", "Denied", "Expired", "Fault", "Exceeded"),
+_EXCEPTION = re.compile(
+    r"\s*((?:(?:\w+|<locals>)\.)*+[^\W\d]\w*+(?:(?<=Error)\([A-Z]\w*\)(?=:))?)(?:\[[\w, ]+\])?(?::(?!:)\s?(.*))?$"
 )
 EMBEDDED = re.compile(r"(?<![\w.])(?:\w+\.)*+[A-Z]\w*(?:Error|Exception|Exist|Interrupt)(?::\s.*)?$")
 _NOT_A_TYPE = re.compile(
@@ -23,7 +23,7 @@ _SOMETHING_ELSE = re.compile(
     r"|FAILED|END|REPORT)\b"
     r"|>>>|In ?\[|\(Pdb|ipdb>|[$#%] |```|~~~|\}\}\}|\"\"\"|[-=_*!]{5}|\+-|Traceback|Exception (?:in|ignored)|File \""
     r"|During handling|The above exc|[╭│]|##\[|Process |make\S*: |[\w-]+-by: |Exception Group|\S+@\S+[:$]"
-    r"|at \S+ ?\(|panic: )"
+    r"|at \S+ ?\(|panic: |: \w+\.|.*Traceback \(most recent call last\))"
 )
 _CARETS = re.compile(r"\s*[~^]*\^[~^]*$|\s*~{3,}$")
 
@@ -49,7 +49,7 @@ def split_exception(text: str) -> tuple[str, str] | None:
 
 def is_surely_exception(text: str) -> bool:
     found = split_exception(text)
-    return found is not None and found[0].endswith(_ENDINGS)
+    return found is not None and found[0].partition("(")[0].endswith(ERROR_ENDINGS)
 
 
 def read_exception(lines: list[Line], index: int, error: Raised) -> int:
@@ -99,6 +99,11 @@ def is_carets(text: str) -> bool:
 
 def mark(call: Call, source: str, carets: str) -> None:
     """Record the part of the source line that the carets underline, if they still stand under it."""
+    if call.source:
+        call.marked = _underlined(source, carets, len(call.source)) or call.marked
+
+
+@lru_cache(maxsize=4096)  # a log repeats its frames
+def _underlined(source: str, carets: str, length: int) -> tuple[int, int] | None:
     start, end = indent(carets) - indent(source), len(carets) - indent(source)
-    if call.source and indent(carets) and start >= 0 and end <= len(call.source) + 1 and start < len(call.source):
-        call.marked = (start, min(end, len(call.source)))
+    return (start, min(end, length)) if indent(carets) and 0 <= start < length and end <= length + 1 else None

@@ -10,7 +10,7 @@ from tracewhy.parse.runtimes.python.exceptions import read_exception, split_exce
 
 _TOP = re.compile(r"\s*[╭┌+][─-]+ Traceback \(most recent call last\) [─-]+[╮┐+]")
 _SIDES = re.compile(r"\s*[│|] ?(.*?)[│|]?$")
-_FRAME = re.compile(r"(\S.*?):(\d+) in ?(\S+)$")
+_FRAME = re.compile(r"(\S.*?):(-?\d+|None) in ?(\S+)$")
 _CURRENT = re.compile(r"\s*[❱>] +\d+ (.*)")
 _CONTEXT = re.compile(r"\s+\d+(?: |$)|\s*[╭╰┌└]")
 _VALUE = re.compile(r"\s*│ +([^\W\d]\w*) = (.*?)\s*│$")
