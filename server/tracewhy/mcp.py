@@ -19,10 +19,12 @@ from tracewhy import context, pipeline, trace_error
 from tracewhy.context import formats
 from tracewhy.model import TracewhyError
 from tracewhy.render import json_report, markdown
-from tracewhy.text.masking import mask
+from tracewhy.render.masked import masked
+from tracewhy.text.masking import Secrets
 from tracewhy.version import __version__
 from tracewhy.workspace import Project, Workspace, find_root
 from tracewhy.workspace.files.root import is_project
+from tracewhy.workspace.secrets import with_secrets
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
@@ -63,7 +65,8 @@ class _Tools:
             self._workspace(root or _default_root(text, roots) or find_root(Path.cwd())) as workspace,
         ):
             report = pipeline.rank(pipeline.locate(text, workspace), workspace, since=since)
-        return _result(markdown.render(report), _masked(json_report.to_dict(report)))
+            report = with_secrets(report, workspace)
+        return _result(markdown.render(report), json_report.to_dict(masked(report)))
 
     def context_pack(
         self,
@@ -111,7 +114,10 @@ class _Tools:
         if config and not os.path.isfile(os.path.join(folder, config)):
             return _refusal(f"failed to load config '{config}': no such file", "FALLOW_CONFIG_LOAD_FAILED", "config")
         with _as_tool_error(), self._workspace(folder) as workspace:
-            result = trace_error.to_dict(pipeline.locate(trace, workspace), trace, source or "mcp", workspace)
+            report = with_secrets(pipeline.locate(trace, workspace), workspace)
+            result = trace_error.to_dict(
+                masked(report), Secrets(report.secrets).mask(trace), source or "mcp", workspace
+            )
         return _result(json.dumps(result), result)
 
     def close(self) -> None:
@@ -184,12 +190,3 @@ def _refusal(message: str, code: str, argument: str) -> CallToolResult:
     details = {"code": code, "help": f"Correct the `{argument}` argument.", "context": f"trace_error.{argument}"}
     text = json.dumps(trace_error.failure(message, **details))
     return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)
-
-
-def _masked(data: Any) -> Any:
-    """What an agent is given leaves the machine."""
-    if isinstance(data, dict):
-        return {name: _masked(value) for name, value in data.items()}
-    if isinstance(data, list):
-        return [_masked(item) for item in data]
-    return mask(data) if isinstance(data, str) else data

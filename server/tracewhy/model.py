@@ -6,7 +6,7 @@ forward slashes.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -306,5 +306,7 @@ class Report:
     suspects: tuple[Suspect, ...] = ()  # best first, one a definition
     advice: Advice = Advice()
     frameworks: tuple[Detected, ...] = ()
+    # What a shared form of the report must not show, and what it shows in its place.
+    secrets: tuple[tuple[str, str], ...] = field(default=(), repr=False, kw_only=True)
     incomplete: bool = False
     notices: tuple[str, ...] = ()  # what was left out or could not be used, and why

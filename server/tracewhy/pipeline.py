@@ -11,6 +11,7 @@ from tracewhy.model import Report
 from tracewhy.parse import parse, unread_frames
 from tracewhy.resolve import resolve
 from tracewhy.workspace import Project, Workspace, find_root
+from tracewhy.workspace.secrets import with_secrets
 
 
 def locate(source: str | Report, workspace: Workspace) -> Report:
@@ -52,4 +53,4 @@ def explain(
 ) -> Report:
     with Project(find_root(Path.cwd()) if root is None else Path(root)) as project:
         workspace = project.snapshot()
-        return rank(locate(source, workspace), workspace, since=since, coverage=coverage)
+        return with_secrets(rank(locate(source, workspace), workspace, since=since, coverage=coverage), workspace)

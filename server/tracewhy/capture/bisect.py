@@ -16,6 +16,7 @@ from tracewhy.capture.worktree import Worktree, git, temporary_worktree
 from tracewhy.model import Commit, Failure, Report, TracewhyError
 from tracewhy.render.text import count, headline, one_line
 from tracewhy.workspace import Project
+from tracewhy.workspace.secrets import with_secrets
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\b[0-9a-f-]{8,}\b|-?\d+(?:\.\d+)?|(?<!\w)/[^\s'\"]+", re.IGNORECASE)
 _LAST_BYTES = 2000
@@ -167,4 +168,4 @@ def _rank(root: Path, failure: Report, since: str) -> Report:
         return replace(failure, summary="the project's folder did not exist at that commit")
     with Project(root, cache=False) as project:
         workspace = project.snapshot()
-        return pipeline.rank(pipeline.locate(failure, workspace), workspace, since=since)
+        return with_secrets(pipeline.rank(pipeline.locate(failure, workspace), workspace, since=since), workspace)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracewhy.model import Error, Failure, Frame, Report
-from tracewhy.text.masking import MASK, mask_value
+from tracewhy.text.masking import MASK, Secrets, mask_value
 
 _SHORTEST_SECRET = 6  # with its quotes; anything shorter would match by chance
 
@@ -38,6 +38,15 @@ def with_variables(report: Report, recording: Path) -> Report:
         for failure in report.failures
     )
     return replace(report, failures=tuple(failures))
+
+
+def secrets_of_run(recording: Path, environment: Mapping[str, str]) -> Secrets:
+    """The values that the command held under secret names, in its variables or its environment."""
+    secrets = Secrets()
+    recorded = (pair for record in _read(recording) for values in record.values for pair in values)
+    for name, shown in {*recorded, *((name, repr(value)) for name, value in environment.items())}:
+        secrets.read_variable(name, shown)
+    return secrets
 
 
 def _read(recording: Path) -> Iterator[_Record]:

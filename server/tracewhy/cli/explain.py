@@ -12,6 +12,7 @@ from tracewhy.cli.inputs import open_project, project_root, read_report
 from tracewhy.cli.outputs import format_report
 from tracewhy.cli.streams import write
 from tracewhy.model import Report, TracewhyError
+from tracewhy.workspace.secrets import with_secrets
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,6 +25,8 @@ def run(args: argparse.Namespace) -> int:
     with open_project(root) as project:
         workspace = project.snapshot()
         report = pipeline.rank(pipeline.locate(parsed, workspace), workspace, since=args.since, coverage=coverage)
+        if args.format == "markdown":
+            report = with_secrets(report, workspace)
     write(sys.stdout, format_report(report, root, sys.stdout, format=args.format, color=args.color))
     gc.freeze()  # spares a last collection at exit
     return 0 if report.failures or report.suspects else 1

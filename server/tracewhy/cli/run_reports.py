@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -15,14 +16,16 @@ from pathlib import Path
 from tracewhy import pipeline
 from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import Command
-from tracewhy.capture.variables import with_variables
+from tracewhy.capture.variables import secrets_of_run, with_variables
 from tracewhy.cli.inputs import open_project, project_root
 from tracewhy.cli.outputs import format_report, wants_color
 from tracewhy.cli.streams import say, write
 from tracewhy.model import Cancelled, Failure, Report, Verdict
+from tracewhy.render.masked import masked
 from tracewhy.render.text import count, one_line
 from tracewhy.workspace import Project, Workspace
 from tracewhy.workspace.frameworks import detect
+from tracewhy.workspace.secrets import with_secrets
 
 _DUMPS_CORE = (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE, signal.SIGILL)
 _LAST_LINES = 5
@@ -105,7 +108,10 @@ class Reporter:
             coverage, notices = save_recording(self._scratch, workspace)
             parsed = replace(parsed, notices=(*parsed.notices, *notices))
         located = replace(pipeline.locate(parsed, workspace), frameworks=detect(workspace, self._args.command))
-        return pipeline.rank(located, workspace, coverage=coverage, cancelled=cancelled), workspace
+        report = pipeline.rank(located, workspace, coverage=coverage, cancelled=cancelled)
+        known = secrets_of_run(self._scratch / "locals", os.environ)
+        report = masked(replace(report, secrets=tuple(known.replacements.items())), only_known=True)
+        return with_secrets(report, workspace) if self._args.format == "markdown" else report, workspace
 
     def _print(self, report: Report, workspace: Workspace | None) -> None:
         format, color = self._args.format, self._args.color

@@ -13,10 +13,14 @@ from itertools import chain, islice
 from tracewhy.context.failure import clean, failure_text, lead
 from tracewhy.context.formats import FORMATS
 from tracewhy.context.pack import Pack, Piece, tokens
-from tracewhy.context.pieces import LEADING_SUSPECTS, SECRET_FILE, Wish, Wishes
+from tracewhy.context.pieces import LEADING_SUSPECTS, Wish, Wishes
 from tracewhy.model import Report, TracewhyError
 from tracewhy.render import answer
+from tracewhy.render.masked import masked
+from tracewhy.render.text import printable
+from tracewhy.text.masking import SECRET_FILE, Secrets
 from tracewhy.workspace import Workspace
+from tracewhy.workspace.secrets import with_secrets
 
 __all__ = ["DEFAULT_BUDGET", "build", "check_options", "render"]
 
@@ -68,16 +72,23 @@ def build(
         return tokens(FORMATS[format](pack))
 
     room = budget or sys.maxsize
-    pack = _shrunk(_without_code(report, workspace, room), size, room // 2)
-    wishes = Wishes(report, workspace, whole_files=whole_files)
+    secrets = Secrets(with_secrets(report, workspace).secrets)
+    wishes = Wishes(report, workspace, secrets, whole_files=whole_files)
     imports = wishes.of_imports(depth) if related or depth is not None else iter(())
     wanted = [*chain(wishes.of_the_failure(), islice(imports, _RELATED_FILES if budget else None))]
+    # Only now is every file read, and a value that is secret in one of them is masked in all.
+    report = masked(replace(report, secrets=tuple(secrets.replacements.items())))
+    secrets = Secrets(report.secrets)
+    wanted = [
+        tuple(replace(piece, text=printable(secrets.mask_known(piece.text))) for piece in wish) for wish in wanted
+    ]
+    pack = _shrunk(_without_code(report, workspace, secrets, room), size, room // 2)
     if next(imports, None) is not None:
         pack = replace(pack, notes=(*pack.notes, f"Imports were followed to the nearest {_RELATED_FILES} files only."))
     return _filled(pack, wanted, size, room)
 
 
-def _without_code(report: Report, workspace: Workspace, budget: int) -> Pack:
+def _without_code(report: Report, workspace: Workspace, secrets: Secrets, budget: int) -> Pack:
     history = workspace.history
     suspects = [suspect for suspect in report.suspects if not SECRET_FILE.search(suspect.file)][:_LISTED_SUSPECTS]
     changed = sorted(path for path in history.uncommitted() if not SECRET_FILE.search(path))
@@ -85,9 +96,11 @@ def _without_code(report: Report, workspace: Workspace, budget: int) -> Pack:
         summary=clean(report.summary, 400),
         failure=failure_text(report, characters=budget * 3 // 5),
         frameworks=tuple(detected.name for detected in report.frameworks),
-        suspects=tuple(lead(s, workspace, with_evidence=n < LEADING_SUSPECTS) for n, s in enumerate(suspects)),
-        branch=clean(branch) if (branch := history.branch()) else None,
-        commits=tuple(clean(f"{c.id[:8]} {c.date[:10]} {c.subject}", 120) for c in history.recent_commits(_COMMITS)),
+        suspects=tuple(lead(s, with_evidence=n < LEADING_SUSPECTS) for n, s in enumerate(suspects)),
+        branch=clean(secrets.mask(branch)) if (branch := history.branch()) else None,
+        commits=tuple(
+            clean(f"{c.id[:8]} {c.date[:10]} {secrets.mask(c.subject)}", 120) for c in history.recent_commits(_COMMITS)
+        ),
         uncommitted=tuple(map(clean, changed[:_UNCOMMITTED])),
         notes=tuple(map(clean, answer.caveats(report))),
         left_out=(f"{len(changed) - _UNCOMMITTED} more uncommitted files",) * (len(changed) > _UNCOMMITTED),

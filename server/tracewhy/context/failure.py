@@ -1,4 +1,4 @@
-"""The parts of a pack that are not code, each cut to its share of the budget."""
+"""The parts of a pack that are not code, each taken from the masked report and cut to its share of the budget."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from tracewhy.context.pack import Lead
 from tracewhy.model import Error, Report, Suspect
 from tracewhy.render import answer, stack
 from tracewhy.render.text import count, headline, one_line, printable
-from tracewhy.text.masking import mask, mask_value
-from tracewhy.workspace import Workspace
 
 _FAILURES = 5
 _ERRORS = 5
@@ -19,12 +17,11 @@ _SENTENCES = 3
 
 
 def clean(text: str, limit: int = 240) -> str:
-    """Masking comes before cutting, which would hide a secret's shape."""
-    return one_line(mask(text), limit)
+    return one_line(text, limit)
 
 
 def failure_text(report: Report, characters: int) -> str:
-    text = "\n".join(_failures(report)) if report.failures else printable(mask(report.prose)).strip()
+    text = "\n".join(_failures(report)) if report.failures else printable(report.prose).strip()
     if len(text) <= characters:
         return text
     kept = text[:characters].rpartition("\n")[0] or text[:characters]
@@ -55,13 +52,14 @@ def _error(error: Error) -> Iterator[str]:
             continue
         yield "  at " + clean(f"{row.function} ({row.place})" + (f" [{row.remark}]" if row.remark else ""))
         values = row.frame.printed.values if row.frame.location else ()
-        yield from (f"      {clean(f'{name} = {mask_value(name, value)}', 120)}" for name, value in values[:_VALUES])
+        yield from (f"      {clean(f'{name} = {value}', 120)}" for name, value in values[:_VALUES])
         if len(values) > _VALUES:
             yield f"      ... {count(len(values) - _VALUES, 'more value')}"
 
 
-def lead(suspect: Suspect, workspace: Workspace, *, with_evidence: bool) -> Lead:
-    source = workspace.source(suspect.file)
+def lead(suspect: Suspect, *, with_evidence: bool) -> Lead:
+    snippet = suspect.snippet
+    source = dict(enumerate(snippet.lines, snippet.first_line)).get(suspect.line, "") if snippet else ""
     sentences = [evidence.text for evidence in answer.supporting(suspect)[:_SENTENCES]]
     if path := answer.value_path(suspect):
         sentences.append("Back from the failure, the value passes " + ", ".join(str(step.location) for step in path))
@@ -72,6 +70,6 @@ def lead(suspect: Suspect, workspace: Workspace, *, with_evidence: bool) -> Lead
         suspect.line,
         clean(suspect.function),
         int(suspect.confidence * 1000) / 1000,
-        clean(source.line(suspect.line).strip(), 120) if source and with_evidence else "",
+        clean(source.strip(), 120) if with_evidence else "",
         tuple(map(clean, sentences)) if with_evidence else (),
     )

@@ -10,16 +10,11 @@ from tracewhy.context.pack import Piece
 from tracewhy.model import Definition, DefinitionKind, Report
 from tracewhy.render.text import count, printable
 from tracewhy.semantics.imports import ImportGraph
-from tracewhy.text.masking import mask
+from tracewhy.text.masking import SECRET_FILE, Secrets
 from tracewhy.workspace import Workspace
 
 Wish = tuple[Piece, ...]
 
-SECRET_FILE = re.compile(
-    r"(^|/)(\.env(\.[^/]*)?|[^/]*\.(env|pem|key|p12|pfx|jks|keystore|tfvars)|id_(rsa|dsa|ecdsa|ed25519)"
-    r"|\.(netrc|npmrc|pypirc|htpasswd|pgpass)|(credentials?|secrets?)(\.(json|ya?ml|toml|ini|cfg|txt))?)$",
-    re.IGNORECASE,
-)
 LEADING_SUSPECTS = 3
 _FRAMES = 30
 _LONGEST_OTHER = 60  # lines of a class, a constant or a module; a function is whole however long
@@ -29,7 +24,8 @@ _NAME = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$]*)(?:\.([A-Za-z_$][\w$]*))?")
 
 
 class Wishes:
-    def __init__(self, report: Report, workspace: Workspace, *, whole_files: bool) -> None:
+    def __init__(self, report: Report, workspace: Workspace, secrets: Secrets, *, whole_files: bool) -> None:
+        self._secrets = secrets
         self._report = report
         self._workspace = workspace
         self._whole_files = whole_files
@@ -90,7 +86,9 @@ class Wishes:
         """Masked as a whole, since an excerpt may begin in the middle of a key."""
         if file not in self._masked:
             source = None if SECRET_FILE.search(file) else self._workspace.source(file)
-            self._masked[file] = printable(mask(source.text)).removesuffix("\n").split("\n") if source else []
+            self._masked[file] = (
+                self._secrets.read_file(file, source.text).removesuffix("\n").split("\n") if source else []
+            )
         return self._masked[file]
 
     def _diff(self, file: str) -> Wish:
@@ -99,10 +97,9 @@ class Wishes:
         _, start, hunks = self._workspace.git.text("diff", "-U2", "HEAD", "--", file).partition("\n@@")
         if not start:
             return ()
-        # Secrets are recognised in the code as it is written, without the diff's column of signs.
-        lines = f"@@{hunks}".replace("\r\n", "\n").split("\n")
-        masked = mask("\n".join(line[1:] for line in lines)).split("\n")
-        text = printable("\n".join(line[:1] + rest for line, rest in zip(lines, masked, strict=False)))
+        # The lines that the diff removes are masked once their own file is known. A hunk's heading is a cut line.
+        self._secrets.read_file(file, self._workspace.git.text("cat-file", "blob", f"HEAD:./{file}"))
+        text = re.sub(r"(?m)^(@@ [^@]* @@).*", r"\1", f"@@{hunks}".replace("\r\n", "\n"))
         return (Piece("diff", printable(file), "", 1, len(self._lines(file)), "uncommitted", text),)
 
     def _uses(self, definition: Definition, line: int) -> Iterator[Definition]:

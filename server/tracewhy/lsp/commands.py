@@ -15,6 +15,7 @@ from tracewhy.lsp.question import question
 from tracewhy.lsp.server import Server
 from tracewhy.model import TracewhyError
 from tracewhy.render import json_report, markdown
+from tracewhy.workspace.secrets import with_secrets
 
 
 async def explain_and_show(server: Server, argument: object) -> dict[str, Any]:
@@ -50,7 +51,8 @@ async def previous_suspect(server: Server, _: object) -> None:
 
 
 async def report(server: Server, _: object) -> str:
-    return await server.read(markdown.render, _shown(server).report)
+    shown = _shown(server)
+    return await server.read(lambda: markdown.render(with_secrets(shown.report, shown.workspace)))
 
 
 async def show_report(server: Server, _: object) -> None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from tracewhy.model import Suspect
 from tracewhy.render.text import printable
+from tracewhy.text.masking import MASK
 
 _MAX_WIDTH = 160
 _TAB = "    "
@@ -28,8 +28,8 @@ class Row:
         return f"{'|':>{len(self.gutter) - 1}} {' ' * _cells(self.before)}{'^' * _cells(self.marked)}"
 
 
-def rows(suspect: Suspect, clean: Callable[[str], str] = str) -> list[Row]:
-    """`clean` may rewrite a line, as masking does; the whole of a rewritten line is marked."""
+def rows(suspect: Suspect) -> list[Row]:
+    """Masking moves the columns, so the whole of a masked line is marked."""
     if suspect.snippet is None:
         return []
     first, span = suspect.snippet.first_line, suspect.span
@@ -41,11 +41,11 @@ def rows(suspect: Suspect, clean: Callable[[str], str] = str) -> list[Row]:
     marked_line = suspect.line if span.line <= suspect.line <= span.end_line else span.line
     result = []
     for number, original in numbered[filled[0] - first : filled[-1] - first + 1]:
-        line = clean(original).rstrip()
+        line = original.rstrip()
         start = end = margin
         if number == marked_line:
             start, end = _indent(line), len(line)
-            if line == original.rstrip():
+            if MASK not in line:
                 start = max(start, span.column) if number == span.line else start
                 end = min(end, span.end_column) if number == span.end_line else end
         gutter = f"{'>' if number == suspect.line else ' '} {number:>{len(str(filled[-1]))}} | "

@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
+from tracewhy.render.masked import masked
 from tracewhy.render.text import band_name, capitalized, count, headline, one_line, percent, printable, split_code
-from tracewhy.text.masking import mask
 
 _SYNTAX = re.compile(
     r"[\\`*\[\]<>|~&$#@]"
@@ -59,6 +59,7 @@ def _longest_backticks(text: str) -> int:
 
 def render(report: Report) -> str:
     """A section with nothing true to say is left out."""
+    report = masked(report)
     primary = None if answer.no_answer(report) else report.suspects[0]
     others = "Secondary Suspects" if primary else answer.leads_title(report).title()
     sections = {
@@ -78,13 +79,12 @@ def render(report: Report) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-# Masking comes before escaping and cutting, which would both hide a secret's shape.
 def _code(value: object) -> str:
-    return code(one_line(mask(str(value)), _TEXT_LENGTH))
+    return code(one_line(str(value), _TEXT_LENGTH))
 
 
 def _sentence(text: str) -> str:
-    return sentence(one_line(mask(text), _TEXT_LENGTH))
+    return sentence(one_line(text, _TEXT_LENGTH))
 
 
 def _bullets(items: Iterable[str], indent: str = "") -> str:
@@ -159,7 +159,7 @@ def _call_chain(error: Error) -> str:
 
 def _primary(suspect: Suspect) -> Iterator[str]:
     commit = suspect.last_commit
-    changed = commit and f"{_code(commit.id[:10])} {escape(mask(f'{commit.subject} ({commit.date[:10]})'))}"
+    changed = commit and f"{_code(commit.id[:10])} {escape(f'{commit.subject} ({commit.date[:10]})')}"
     yield _fields(
         {
             "Confidence": escape(f"{percent(suspect.confidence)} ({band_name(suspect)})"),
@@ -177,7 +177,7 @@ def _primary(suspect: Suspect) -> Iterator[str]:
         yield "The path back from the failure:"
         yield "\n".join(f"{n}. {_code(step.location)}: {_sentence(step.text)}" for n, step in enumerate(steps, 1))
     lines = []
-    for row in excerpt.rows(suspect, mask):
+    for row in excerpt.rows(suspect):
         lines += [(row.gutter + row.text).rstrip(), *([row.underline] if row.marked else [])]
     if lines:
         yield block("\n".join(lines), _language(suspect.file))
@@ -213,7 +213,7 @@ def _recommendation(suspect: Suspect | None, advice: Advice) -> Iterator[str]:
     if suspect and suspect.fix:
         yield _sentence(capitalized(suspect.fix.title))
         if suspect.fix.diff:
-            yield block(mask(suspect.fix.diff), "diff")
+            yield block(suspect.fix.diff, "diff")
     if advice.test_starter:
         yield "A regression test to start from:"
-        yield block(mask(advice.test_starter), _language(suspect.file) if suspect else "")
+        yield block(advice.test_starter, _language(suspect.file) if suspect else "")
