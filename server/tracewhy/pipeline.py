@@ -40,6 +40,7 @@ def rank(
         workspace.history.resolve(since)
     report = settle_ties(report, workspace)
     report, inquiry = localize(report, workspace, since, load(workspace, coverage), cancelled)
+    report = replace(report, notices=(*report.notices, *workspace.history.notices()))
     advised = inquiry.attempt(advise, report)
     return advised or replace(report, incomplete=True, notices=(*report.notices, inquiry.skipped[-1]))
 

@@ -173,11 +173,61 @@ def test_a_failing_jedi_child_marks_the_report_incomplete(explained, monkeypatch
 def test_without_git_on_the_machine(repository, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
     assert answer(repository) == RIGHT
+    assert notices(repository) == "The git history was not used: git is not on the PATH."
 
 
-def test_an_unborn_head(root, git):
+def notices(root):
+    return " ".join(tracewhy.explain(TRACE, root=root).notices)
+
+
+def test_no_repository_and_an_unborn_head_need_no_notice(root, git):
+    assert not notices(root)
     git(root, "init", "-q")
-    assert answer(root) == RIGHT
+    assert (answer(root), notices(root)) == (RIGHT, "")
+
+
+def test_a_repository_of_another_owner(repository, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert answer(repository) == RIGHT
+    assert "safe.directory" in notices(repository)
+    with pytest.raises(tracewhy.TracewhyError, match=r"safe\.directory"):
+        tracewhy.explain(TRACE, root=repository, since="HEAD")
+
+
+@posix_only
+def test_a_git_that_is_too_old_for_our_guards_is_not_run(repository, monkeypatch, tmp_path):
+    (tmp_path / "git").write_text(f'#!/bin/sh\necho "$@" >>{tmp_path}/calls\necho git version 2.30.9\n')
+    (tmp_path / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "git 2.30 cannot be kept from running the repository's programs; 2.31 or later can" in notices(repository)
+    assert (tmp_path / "calls").read_text() == "version\n"
+
+
+@posix_only
+def test_no_program_is_taken_from_the_current_folder(repository, monkeypatch):
+    (repository / "git").write_text("#!/bin/sh\n: >ran\n")
+    (repository / "git").chmod(0o755)
+    monkeypatch.chdir(repository)
+    monkeypatch.setenv("PATH", f".::{repository}:{os.environ['PATH']}")
+    assert (notices(repository), (repository / "ran").exists()) == ("", False)
+
+
+@pytest.mark.parametrize("listed", [None, "0" * 40 + "\nnot a revision\n"], ids=["missing", "malformed"])
+def test_a_bad_list_of_revisions_to_ignore_does_not_cost_the_blame(repository, git, listed):
+    git(repository, "config", "blame.ignoreRevsFile", ".git-blame-ignore-revs")
+    if listed:
+        (repository / ".git-blame-ignore-revs").write_text(listed)
+    with Project(repository) as project:
+        history = project.snapshot().history
+        assert (history.last_commit("shelf.py", 1).subject, history.notices()) == ("Start", [])
+
+
+def test_history_that_git_cannot_read_is_reported(repository, git):
+    tree = git(repository, "rev-parse", "HEAD^{tree}")
+    (repository / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    assert "A part of the git history was not used: git says" in notices(repository)
 
 
 def test_a_shallow_clone_blames_nobody_for_its_first_commit(repository, git, tmp_path):

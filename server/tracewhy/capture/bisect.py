@@ -16,6 +16,7 @@ from tracewhy.capture.worktree import Worktree, git, temporary_worktree
 from tracewhy.model import Commit, Failure, Report, TracewhyError
 from tracewhy.render.text import count, headline, one_line
 from tracewhy.workspace import Project
+from tracewhy.workspace.git.runner import Git
 from tracewhy.workspace.secrets import with_secrets
 
 _VARYING = re.compile(r"0x[0-9a-f]+|\b[0-9a-f-]{8,}\b|-?\d+(?:\.\d+)?|(?<!\w)/[^\s'\"]+", re.IGNORECASE)
@@ -46,7 +47,9 @@ def bisect(
     root: Path, command: Sequence[str], *, good: str, bad: str, timeout: float | None, say: Callable[[str], None]
 ) -> Bisection:
     if not (top := git(root, "rev-parse", "--show-toplevel", may_fail=True)):
-        raise TracewhyError(f"{root} is not in a git repository")
+        complaint = Git(root).attempt("rev-parse", "--show-toplevel")[1]
+        is_outside = "not a git repository" in complaint
+        raise TracewhyError(f"{root} is not in a git repository" if is_outside else f"cannot use {root}: {complaint}")
     checkout = Path(top).resolve()
     first, last = _commit(checkout, good), _commit(checkout, bad)
     if first == last or git(checkout, "merge-base", first.id, last.id, may_fail=True) != first.id:

@@ -80,7 +80,9 @@ def _bit(line: int) -> int:
 
 def _read_coverage_py(path: Path, measurement: Measurement) -> None:
     # `immutable` keeps SQLite from putting lock and journal files beside the data.
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
+    # It takes no host in a URI, so the server of a UNC path goes into the path.
+    address = re.sub(r"^file://(?!/)", "file:////", path.absolute().as_uri())
+    with closing(sqlite3.connect(f"{address}?mode=ro&immutable=1", uri=True)) as database:
         tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         if not tables >= {"file", "context", "line_bits", "arc"}:
             raise TracewhyError("it is a database, but not coverage.py's")

@@ -51,7 +51,8 @@ class BuildOutput:
                 break
         origin = _compiled_from(frame, key, self._workspace)
         if looks_generated or (origin and not origin.file.endswith(key.name)):
-            return _unmapped(frame, origin, "it is not built here, so there is no source map to follow")
+            oversize = next(filter(None, map(self._workspace.oversize, _paths_on_disk(key))), None)
+            return _unmapped(frame, origin, oversize or "it is not built here, so there is no source map to follow")
         return None
 
     def _follow_map(self, frame: PrintedFrame, key: PathKey, path: str, output: Source) -> Frame:
@@ -65,8 +66,10 @@ class BuildOutput:
                 return placed
             if original:
                 why_not = f"its source map leads to {original.source}:{original.line}, which does not match the project"
+            elif source_map:
+                why_not = "its source map has no entry for this position"
             else:
-                why_not = "its source map has no entry for this position" if source_map else "it has no source map"
+                why_not = self._workspace.oversize(f"{path}.map") or "it has no source map"
         return _unmapped(frame, _compiled_from(frame, key, self._workspace), why_not)
 
 

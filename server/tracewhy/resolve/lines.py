@@ -58,7 +58,7 @@ class Anchor:
 def anchor(frame: PrintedFrame, path: str, workspace: Workspace) -> Anchor:
     source = workspace.source(path)
     if source is None:
-        return Anchor(Fit.CONTRADICTED, f"{path} cannot be read as text")
+        return Anchor(Fit.CONTRADICTED, workspace.oversize(path) or f"{path} cannot be read as text")
     name = read_name(frame.function, frame.module)
     if frame.function in ("eval", "anonymous") and extension(path) in SCRIPT_EXTENSIONS:
         name = Name()  # what engines call code that was made from a string

@@ -69,11 +69,11 @@ class Finder:
     def _look_up_path(self, key: PathKey) -> Lookup:
         files = self._workspace.files
         for printed, own in self._mappings:
-            if key.segments[: len(printed)] == printed:
+            if key.starts_with(printed):
                 file = "/".join(own + key.segments[len(printed) :])
                 if file in files:
                     return Lookup(key, [certain(file, f"a path mapping gives {file}")])
-        under_root = key.rooted and key.segments[: len(self._root)] == self._root
+        under_root = key.rooted and key.starts_with(self._root)
         if under_root and (file := "/".join(key.segments[len(self._root) :])) in files:
             return Lookup(key, [certain(file, "the path is in the project")])
         if key.is_remote:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
+import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tracewhy.resolve.lines import Fit
 from tracewhy.resolve.paths import PathKey
 from tracewhy.syntax.languages import is_side_folder
+from tracewhy.workspace.files.listing import folded
 
 if TYPE_CHECKING:
     from tracewhy.workspace import Workspace
@@ -32,6 +34,7 @@ class Match:
     needs: Fit  # the least that the file's text must bear out
     how: str
     prefixes: Prefixes | None = None  # what is left of the printed path and of the project's: one prefix mapping
+    respelled: int = 0  # shared segments that differ in letter case or Unicode form
 
 
 def certain(file: str, how: str) -> Match:
@@ -40,15 +43,18 @@ def certain(file: str, how: str) -> Match:
 
 def by_suffix(key: PathKey, workspace: Workspace) -> list[Match]:
     """The files of the same name, longest shared suffix first."""
-    files = list(workspace.files.named(key.name))
+    files = list(workspace.files.named_like(key.name))
     if len(files) > _COMMON_NAME and len(key.segments) > 1:
-        ending = "/".join(key.segments[-2:]).lower()
-        files = [file for file in files if file.count("/") < 2 or file.lower().endswith(ending)]
+        ending = folded("/".join(key.segments[-2:]))
+        files = [file for file in files if file.count("/") < 2 or folded(file).endswith(ending)]
     if not key.extension:  # a script loses its ending when it is installed
         files += [
             file for ending in (".py", ".in", ".py.in", ".js") for file in workspace.files.named(key.name + ending)
         ]
     matches = [_compare(key, file) for file in files]
+    # Of the files that match equally far, those spelled most like the printed path win.
+    closest = {match.shared: match.respelled for match in sorted(matches, key=lambda match: -match.respelled)}
+    matches = [match for match in matches if match.respelled == closest[match.shared]]
     return sorted(matches, key=lambda match: (-match.shared, match.needs, match.file))
 
 
@@ -63,16 +69,16 @@ def is_library_name(key: PathKey) -> bool:
 def _compare(key: PathKey, file: str) -> Match:
     printed, own = key.segments, tuple(file.split("/"))
     shared, most = 1, min(len(printed), len(own))
-    while shared < most and (
-        printed[-shared - 1] == own[-shared - 1]
-        or (key.is_windows and printed[-shared - 1].lower() == own[-shared - 1].lower())
-    ):
+    while shared < most and folded(printed[-shared - 1]) == folded(own[-shared - 1]):
         shared += 1
-    prefixes = printed[:-shared], own[:-shared]
-    if own[-1] != key.name:
+    prefixes = tuple(map(folded, printed[:-shared])) if key.is_windows else printed[:-shared], own[:-shared]
+    if folded(own[-1]) != folded(key.name):
         return Match(file, shared, Fit.LINE, f"{key.name} is installed from {file}", prefixes)
     how = f"the path ends like {file}" if any(prefixes) else "the path is in the project"
-    return Match(file, shared, _needs(key, shared, prefixes), how, prefixes)
+    needs = _needs(key, shared, prefixes)
+    if not key.is_windows and not unicodedata.normalize("NFC", file).endswith("/".join(printed[-shared:])):
+        needs = max(needs, Fit.LINE)  # on Linux another case is another file, so the text must bear it out
+    return Match(file, shared, needs, how, prefixes, sum(map(str.__ne__, printed[-shared:], own[-shared:])))
 
 
 def _needs(key: PathKey, shared: int, prefixes: Prefixes) -> Fit:

@@ -65,6 +65,10 @@ class PathKey:
 
     is_remote: bool = False  # a module that was imported by its address
 
+    def starts_with(self, folder: tuple[str, ...]) -> bool:
+        start = self.segments[: len(folder)]
+        return start == folder or (self.is_windows and "/".join(start).lower() == "/".join(folder).lower())
+
     @property
     def text(self) -> str:
         return "/".join(self.segments)

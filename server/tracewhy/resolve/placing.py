@@ -74,7 +74,8 @@ class Placer:
             return generated
         if not best:
             resolution = Resolution.NOT_FOUND if lookup.origin is Origin.IN_PROJECT else Resolution.NOT_ATTEMPTED
-            return Frame(frame, lookup.origin, resolution, lookup.reason)
+            oversize = self._workspace.oversize(lookup.matches[0].file) if lookup.matches else None
+            return Frame(frame, lookup.origin, resolution, oversize or lookup.reason)
         if len(best) > 1:
             return self._ambiguous(frame, best)
         return self._anchor(frame, best[0]).as_frame(frame, best[0].file, best[0].how)

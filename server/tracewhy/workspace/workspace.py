@@ -76,6 +76,10 @@ class Workspace:
         """A file under the root that need not be the project's own: build output, a source map."""
         return _as_source(self._disk.read(path, MAX_GENERATED_BYTES))
 
+    def oversize(self, path: str) -> str | None:
+        """Why a file under the root is not read, if that is for its size."""
+        return self._disk.oversize(path) if path in self.files else self._disk.oversize(path, MAX_GENERATED_BYTES)
+
     def language(self, path: str) -> Language | None:
         return language_of(path) or self.file(path).language
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import marshal
 import os
+import re
 import sqlite3
 import sys
 import threading
@@ -15,11 +16,14 @@ from typing import Any, TypeVar
 
 from tracewhy.syntax.source import content_digest
 from tracewhy.version import __version__
+from tracewhy.workspace.cache.eviction import evict
 
 T = TypeVar("T")
 
 # Raise this when what is cached changes shape or meaning: the old file is then no longer opened.
 _LAYOUT = 3
+_MAX_BYTES = 500 << 20  # of all projects together
+_OUR_FILE = re.compile(r"([0-9a-f]{24}-.+-py\d+\.sqlite)(-wal|-shm)?")
 _MAX_VALUES = 50_000
 _SCHEMA = """
     PRAGMA journal_mode = WAL;
@@ -45,6 +49,16 @@ def cache_file(root: Path) -> Path:
 def checksum(key: str, data: bytes = b"") -> int:
     """It covers the key too, so that an entry which has strayed to another key is not believed."""
     return zlib.crc32(data, zlib.crc32(key.encode(errors="replace")))
+
+
+def _make_room(file: Path) -> None:
+    stores: dict[str, list[Path]] = {}
+    with contextlib.suppress(OSError):
+        os.utime(file)  # reading alone would not mark it as used
+    for path in file.parent.iterdir():
+        if ours := _OUR_FILE.fullmatch(path.name):
+            stores.setdefault(ours[1], []).append(path)
+    evict(stores.values(), _MAX_BYTES)
 
 
 class Store:
@@ -101,6 +115,7 @@ class Store:
         if self._connection is None:
             if self._file is not None:
                 self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _make_room(self._file)
             self._connection = sqlite3.connect(
                 self._file or ":memory:", timeout=2, isolation_level=None, check_same_thread=False
             )

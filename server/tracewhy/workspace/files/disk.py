@@ -37,6 +37,18 @@ class Disk:
         except (OSError, ValueError):
             return None
 
+    def oversize(self, path: str, limit: int = MAX_SOURCE_BYTES) -> str | None:
+        """Why the file is not read, if that is for its size."""
+        try:
+            size = (
+                os.stat(self._prefix + path).st_size
+                if os.path.realpath(self._prefix + path).startswith(self._prefix)
+                else 0
+            )
+        except (OSError, ValueError):
+            return None
+        return f"{path} is too large to read: the limit is {limit >> 20} MB" if size > limit else None
+
     def digest(self, path: str, data: bytes) -> str:
         return content_digest(data)
 

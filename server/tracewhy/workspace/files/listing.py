@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import compress, filterfalse
@@ -50,6 +51,17 @@ class FileList:
     def named(self, basename: str) -> list[str]:
         return self._by_name.get(basename, [])
 
+    def named_like(self, basename: str) -> list[str]:
+        """Also in another letter case or Unicode form, which are one name on Windows and macOS."""
+        return [path for name in self._spellings.get(folded(basename), ()) for path in self._by_name[name]]
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in self._by_name:
+            spellings.setdefault(folded(name), []).append(name)
+        return spellings
+
     @cached_property
     def product_sources(self) -> list[str]:
         return product_sources(self._sorted)
@@ -60,6 +72,10 @@ class FileList:
         for path in self._sorted:
             by_name.setdefault(path.rpartition("/")[2], []).append(path)
         return by_name
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def list_files(disk: Disk, git: Git, excludes: Collection[str]) -> FileList:

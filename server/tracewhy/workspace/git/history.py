@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -18,6 +19,7 @@ from tracewhy.workspace.git.runner import Git
 RECENT_COMMITS = 150
 _EXACTLY_COMPARED_LINES = 400
 _IGNORED_REVISIONS = ".git-blame-ignore-revs"
+_NO_LISTS = "--no-ignore-revs-file"
 _BLAME_HEADER = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _FORMAT = "--format=%x01%H%x02%P%x02%ct%x02%an%x02%s%x02"
 
@@ -60,6 +62,18 @@ class History:
     def head(self) -> str:
         return self._commit_id("HEAD")
 
+    def notices(self) -> list[str]:
+        """Why a repository's history, or a part of it that was asked for, could not be read."""
+        if refusal := self._refusal():
+            return [f"The git history was not used: {refusal}."]
+        failed = sorted(self._git.complaints.keys() & {"log", "status", "blame"})
+        return [f"A part of the git history was not used: {self._git.complaints[verb]}." for verb in failed]
+
+    def _refusal(self) -> str | None:
+        root = self._git.root
+        in_repository = any(os.path.exists(folder / ".git") for folder in (root, *root.parents))
+        return self._git.complaints.get("rev-parse") if not self.head and in_repository else None
+
     def branch(self) -> str | None:
         return self._git.text("symbolic-ref", "--quiet", "--short", "HEAD") or None
 
@@ -77,7 +91,8 @@ class History:
     def resolve(self, revision: str) -> str:
         if not (commit := self._commit_id(revision)):
             if not self.head:
-                raise TracewhyError(f"cannot look up {revision!r}: {self._git.root} has no git history")
+                cause = self._refusal() or f"{self._git.root} has no git history"
+                raise TracewhyError(f"cannot look up {revision!r}: {cause}")
             raise TracewhyError(f"{revision!r} is not a commit of the git repository at {self._git.root}")
         return commit
 
@@ -196,7 +211,13 @@ class History:
     def _blame(self, path: str, scope: str) -> list[tuple[str, int, int]] | None:
         """(commit, first line, count) for the file as HEAD has it."""
         ignoring = [f"--ignore-revs-file={self._git.root / _IGNORED_REVISIONS}"] if self._ignored else []
-        output = self._git.run("blame", "--incremental", "-w", *ignoring, scope, self.head, "--", path)
+        # git gives up if a list of revisions to ignore is missing or malformed, be it the configured one or ours.
+        for lists in (ignoring, [_NO_LISTS, *ignoring], [_NO_LISTS]):
+            output, complaint = self._git.attempt("blame", "--incremental", "-w", *lists, scope, self.head, "--", path)
+            if "object name" not in complaint:
+                break
+        if complaint and "no such path" not in complaint:
+            self._git.complaints["blame"] = complaint
         if output is None:
             return None
         hunks = _BLAME_HEADER.findall(output.decode(errors="replace"))

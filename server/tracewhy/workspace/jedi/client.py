@@ -15,6 +15,7 @@ DEADLINE_SECONDS = 6.0
 # jedi keeps every module that it has parsed, so a long-lived child only grows.
 _QUESTIONS_A_CHILD = 25
 IDLE_SECONDS = 30.0
+_CACHE_BYTES = 250 << 20  # of the libraries that jedi has parsed
 
 
 class JediClient:
@@ -74,7 +75,11 @@ class JediClient:
     def _start(self) -> subprocess.Popen[bytes]:
         from importlib.util import find_spec
 
+        from tracewhy.workspace.cache.eviction import evict
         from tracewhy.workspace.cache.store import cache_file
+
+        cache = cache_file(self._root).parent / "jedi"
+        evict(([file] for file in cache.glob("*/*.pkl")), _CACHE_BYTES)
 
         # An isolated Python does not see libraries that were bundled beside us, so it is told where they are.
         specs = (find_spec(name) for name in ("jedi", "parso"))
@@ -83,7 +88,7 @@ class JediClient:
             "root": str(self._root),
             "search_paths": self._search_paths,
             "libraries": libraries,
-            "cache": str(cache_file(self._root).parent / "jedi"),
+            "cache": str(cache),
         }
         script = Path(__file__).with_name("child.py")
         return subprocess.Popen(
