@@ -61,6 +61,13 @@ def test_the_error_may_be_named_apart_from_its_frames(form, stack):
         (f"[ERROR] KeyError: 'nut'\n{HEADER}", "", "KeyError", "'nut'"),
         ("Unhandled exception: KeyError('nut')\n", "", "KeyError", "'nut'"),
         ("KeyError: 'nut'\n", "Version: 2.1\n", "KeyError", "'nut'"),
+        ("Overweight: 31 kg\nTraceback:\n", "", "Overweight", "31 kg"),
+        ("KeyError: 'nut'\n", "\nOrderError: could not order\n", "KeyError", "'nut'"),
+        ("Exception has occurred: KeyError\n'nut'\n", "", "KeyError", "'nut'"),
+        ("<class 'KeyError'>: \n'nut'\n--------\n", "", "KeyError", "'nut'"),
+        ("An exception of type KeyError occurred.\n", "", "KeyError", ""),
+        ("It is a KeyError or an IndexError.\n", "", None, ""),
+        ("Output: see below\n", "", None, ""),
         # The error that ends a traceback outweighs whatever stands above it.
         (f"Type: ValueError\nValueError: old\n{HEADER}", "KeyError: 'nut'\n", "KeyError", "'nut'"),
         ("Type: bug\nName: Ada\nIt fails here:\n", "", None, ""),
@@ -92,6 +99,7 @@ DRIVER = f'{HEADER}  File "job.py", line 2, in <module>\n    run()\n'
     [
         (f"jobs.PythonException: \n  A worker failed. Please see the stack trace below.\n{HEADER}", "jobs.PythonException"),
         (f"PythonException: {HEADER}", "PythonException"),
+        (f"PythonException: \n{HEADER}", "PythonException"),
         (f"RuntimeError: Caught an error in worker process 0.\nOriginal {HEADER}", "RuntimeError"),
         (f"jobs.RemoteError: The task raised:\n\n{HEADER}", "jobs.RemoteError"),
         ("ray.exceptions.RayTaskError(KeyError): ray::order() (pid=7, ip=10.0.0.7)\n", "ray.exceptions.RayTaskError(KeyError)"),
@@ -117,6 +125,11 @@ def test_the_next_traceback_in_a_log_is_another_failure(between):
 )  # fmt: skip
 def test_other_words_above_a_traceback_are_no_driver(above):
     assert errors(above + PYTHON) == errors(PYTHON)
+
+
+def test_a_traceback_that_is_indented_under_an_error_is_its_cause():
+    ((_, cause),) = errors(f"{DRIVER}RuntimeError: job failed\n{LOSSLESS['indented'](PYTHON)}")
+    assert cause == ("cause", "KeyError", "'nut'", IN_PYTHON)
 
 
 def test_threads_that_print_at_once_are_not_a_driver_and_a_worker():
@@ -185,6 +198,13 @@ def test_a_log_listed_newest_first_keeps_its_line_numbers():
     assert (failure.input_lines, [frame.printed.input_line for frame in failure.errors[0].frames]) == ((1, 6), [3, 5])
 
 
+def test_times_on_lines_of_their_own_or_in_json_records():
+    assert errors(newest_first(PYTHON).replace("Z ", "Z\n")) == errors(PYTHON)
+    trace, expected = SAMPLES["go-panic"]
+    records = [json.dumps({"log": line, "time": f"09:26:{10 + n}"}) for n, line in enumerate(trace.splitlines())]
+    assert drawn(parse("\n".join(reversed(records)))) == expected
+
+
 def test_whole_records_listed_newest_first_are_not_turned_over():
     text = "".join(f"2025-03-14 09:26:{59 - n} ERROR failed\n{PYTHON}" for n in range(4))
     assert errors(text) == errors(PYTHON)
@@ -219,12 +239,13 @@ def test_a_link_that_a_person_made_stays_in_the_prose():
         lambda text: f"failed with RemoteFailure({text!r})",
         lambda text: f"{{'level': 'error', 'error': {text!r}, 'user': 7}}",
         lambda text: f'level=error msg="{text}" path="/a" user=7',
+        lambda text: f'level=error msg="job failed\n{text}" user=7',
         lambda text: f'"{text}"',
         lambda text: '1741944413,"' + text.replace('"', '""') + '",web-1',
         lambda text: "\n".join(f"level=error msg={json.dumps(line)} pod=web-1" for line in text.split("\n")),
         lambda text: json.dumps({"error": text, "user": 7})[:-3],
     ],
-    ids=["logfmt", "repr", "call", "dict", "unescaped", "quoted", "csv", "record per line", "cut json"],
+    ids=["logfmt", "repr", "call", "dict", "unescaped", "after words", "quoted", "csv", "record per line", "cut json"],
 )
 def test_a_wrappers_tail_is_not_part_of_the_error(wrap, trace):
     assert errors(wrap(trace.rstrip())) == errors(trace)
@@ -288,6 +309,10 @@ def test_json_with_raw_line_breaks_in_a_string_is_not_joined():
         ("  ErrorException  : no\n\n  at /a/A.php:3\n  > 3| f();\n\n  Exception trace:\n\n  1   A::f()\n      /a/B.php:7", "/a/B.php:7"),
         ("  KeyError\n\n  'nut'\n\n  at C:\\My Shop\\a.py:3 in f\n    >  3| g()", "C:\\My Shop\\a.py:3 f `g()`"),
         ("\tError Trace:\ta_test.go:3\n\tError:      \tShould be true\n", "a_test.go:3"),
+        ("    a_test.go:3: no\nFAIL\nFAIL\tshop\t0.1s", "a_test.go:3 of shop"),
+        ("=== RUN   TestA\n    TestA: a_test.go:3: no\n--- FAIL: TestA (0.00s)", "a_test.go:3"),
+        ("adds(org.shop.ATest) FAILED\n    AssertionError at ATest.java:3", "ATest.java:3"),
+        ("   FAILED  ATest > adds\n  Not 6.\n\n  at tests/ATest.php:3\n  ➜ 3▕ f();", "tests/ATest.php:3 `f();`"),
         ("=== FAIL: shop TestA (0.00s)\n    a_test.go:3: no", "a_test.go:3"),
         ("org.shop.ATest > adds up() FAILED\n    org.opentest4j.AssertionFailedError at ATest.kt:3", "ATest.kt:3 of org.shop.ATest"),
     ],

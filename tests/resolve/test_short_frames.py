@@ -47,6 +47,28 @@ def test_a_go_test_is_found_by_its_package_or_its_name(project, frames_in, trace
     assert str(frame.location) == place
 
 
+def test_what_a_go_test_only_logged_is_a_note_and_no_error(explained):
+    report = explained("""
+        --- level_test.go
+        package stock
+
+        func TestLevel(t *testing.T) {
+            t.Error("no nut")
+            t.Error("no bolt")
+            t.Logf("got %d, want 4", 3)
+        }
+        --- trace
+          --- FAIL: TestLevel (0.00s)
+            level_test.go:4: no nut
+            level_test.go:5: no bolt
+            level_test.go:6: got 3, want 4
+    """)
+    (failure,) = report.failures
+    errors = [(error.message, error.parent, error.notes) for error in failure.errors]
+    assert errors == [("no nut", None, ("got 3, want 4",)), ("no bolt", 0, ())]
+    assert failure.test.expected is None
+
+
 @pytest.mark.parametrize(("title", "folder"), [("org.b.StockTest > counts", "b"), ("StockTest > weighs()", "a")])
 def test_a_gradle_test_is_found_by_its_class_or_its_name(frames, title, folder):
     (frame,) = frames(f"""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, count
 
 from tracewhy.parse import limits
 from tracewhy.parse.lines import Line
@@ -16,7 +16,7 @@ _HINTS = [
     for pattern in (
         r"line(?: \d|no\\*\")",
         r"Traceback|Thread [\dx]|Test Failed",
-        r"\.[a-zA-Z]{1,6}(?::\d+(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )"
+        r"\.[a-zA-Z]{1,6}+(?::\d++(?:\)|:\d|: in |:in |: ?[\w.]*(?:\n|Warning|Error)|, in | \+0x|\n|\\n| in )"
         r"|(?<=_test\.go):|\(\d+\)|#\d|::|(?<=\.py)\\?[\"'],\s+\d)",
         r"#(?:\d+ +0x|0 )",
         r"<(?:testcase|/failure)",
@@ -88,7 +88,7 @@ def _plain(block: str) -> str:
 
 
 def _numbered(text: str, first: int) -> list[Line]:
-    return [Line(number, line) for number, line in enumerate(text.removesuffix("\n").split("\n"), first)]
+    return list(map(Line, count(first), text.removesuffix("\n").split("\n")))
 
 
 def _around_hints(blocks: Iterable[str], left_out: limits.LeftOut) -> Iterator[list[Line]]:

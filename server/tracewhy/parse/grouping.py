@@ -44,10 +44,11 @@ class Collector:
         return True
 
     def add_prose(self, lines: list[Line]) -> None:
-        for line in lines:
+        for index, line in enumerate(lines):
             if self._prose_size >= limits.PROSE:
-                self._left_out.prose += len(line.text)
-            elif not _FENCE.match(line.text) and (line.text or (self._prose and self._prose[-1])):
+                self._left_out.prose += sum([len(line.text) for line in lines[index:]])
+                break
+            if not _FENCE.match(line.text) and (line.text or (self._prose and self._prose[-1])):
                 self._prose.append(line.text)
                 self._prose_size += len(line.text) + 1
 

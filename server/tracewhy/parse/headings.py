@@ -16,23 +16,27 @@ ERROR_ENDINGS = (
 _SURE_TYPE = rf"(?:\w++[.\\])*+(?=_?[A-Z])\w*(?:{'|'.join(ERROR_ENDINGS)})(?:\([A-Z]\w*\))?"
 _ANY_TYPE = r"(?:\w++[.\\])++\w++|_?[A-Z][a-z\d]++[A-Z]\w*+"
 _SAID = r"[*`]*(?:\s*:[*`]*(?:\s+(?P<said>.*)|$)|\((?P<argument>.*)\)$| at /\S*$|\s*$)"
-_SURE = re.compile(rf"[\s*`#>-]*(?P<type>{_SURE_TYPE}){_SAID}")
+_SURE = re.compile(rf"[\s*`#>-]*+(?P<type>{_SURE_TYPE}){_SAID}")
 _LOOSE = re.compile(
-    rf"(?:^[\s*`#>-]*(?=[\w.\\]+: )|(?<=[\]:])\s+(?={_SURE_TYPE}))(?P<type>{_SURE_TYPE}|{_ANY_TYPE}){_SAID}"
+    rf"(?:^[\s*`#>-]*+(?=[\w.\\]+: )|(?<=[\]:])\s+(?={_SURE_TYPE}))(?P<type>{_SURE_TYPE}|{_ANY_TYPE}){_SAID}"
 )
+_ONE_WORD = re.compile(
+    r"(?!(?:Note|Output|Logs?|Steps|Result|Actual|Expected|Edit|Update):)(?P<type>[A-Z][a-z\d]+)" + _SAID
+)
+_MENTION = re.compile(r"(?<![\w.])((?:\w++\.(?=\w))*+[A-Z]\w+(?:Error|Exception))\b(?:'>)?[`*]*(?::\s*(.*)|($))?")
 _FIELD = re.compile(
-    r"""[\s*_#>|"+-]*(?:(?P<of>exception|error|exc)[ _.]?)?"""
+    r"""[\s*_#>|"+-]*+(?:(?P<of>exception|error|exc)[ _.]?)?"""
     r"(?:(?P<type>type|class|name)|(?P<message>message|msg|value|contents|description|reason)|(?(of)|(?!)))"
     r"""[*_"]*\s*(?:[:=|][*_]*\s*(?P<value>.*))?$""",
     re.IGNORECASE,
 )
 _STACK_LABEL = r"(?:(?:call|error|exception|full|python) ?)?(?:stack(?: ?trace)?|(?:back)?trace(?: ?back)?|details)"
 _FILLER = re.compile(
-    rf"[\W_]*(?:(?:{_STACK_LABEL})(?: \(.*\))?|(?<=[`~{{])\w+|\d+ additional frame.*|</?\w+>.*)?[\W_]*$", re.IGNORECASE
+    rf"[\W_]*+(?:(?:{_STACK_LABEL})(?: \(.*\))?|(?<=[`~{{])\w+|\d+ additional frame.*|(?<=[</])\w+>.*)?[\W_]*+$",
+    re.IGNORECASE,
 )
 _TRAILING_LABEL = re.compile(rf"\s(?:{_STACK_LABEL}:|(?<=\n)```\w*)$", re.IGNORECASE)
 _LOG_RECORD = re.compile(r"\W?\d{2,4}[-/:]\d\d[-/:]|\W?(?:DEBUG|INFO|WARN)")
-_LONGEST_MESSAGE = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,14 +61,17 @@ def without_label(message: str) -> str:
     return message[: end.start() if end else None].strip()
 
 
-def heading_above(texts: Sequence[str], start: int, floor: int, reach: int = _LONGEST_MESSAGE) -> Heading | None:
+def heading_above(texts: Sequence[str], start: int, floor: int, reach: int) -> Heading | None:
     """The nearest `Type: message` above `start`, with at most `reach` lines of other text between."""
     others = 0
     for index in range(start - 1, floor - 1, -1):
         text = texts[index]
         if _FILLER.match(text):
             continue
-        if match := _SURE.match(text) or (None if others else _LOOSE.search(text[:300])):
+        match = _SURE.match(text) or (None if others else _LOOSE.search(text[:300]))
+        if not (match or others) and _leads_to_frames(texts, index + 1, start):
+            match = word if (word := _ONE_WORD.match(text)) and word["said"] and not is_label(word["type"]) else None
+        if match:
             end = next((i for i in range(index + 1, start) if _FILLER.match(texts[i])), start)
             said = match["said"] and text[match.start("said") :]
             said = said.rstrip("*`") if said and text.lstrip(" #>-")[0] in "*`" else said
@@ -73,6 +80,23 @@ def heading_above(texts: Sequence[str], start: int, floor: int, reach: int = _LO
         others += 1
         if others > reach or _LOG_RECORD.match(text):
             break
+    return None
+
+
+def _leads_to_frames(texts: Sequence[str], index: int, start: int) -> bool:
+    return index == start or texts[index].strip().startswith(("Traceback:", "("))
+
+
+def mentioned_heading(texts: Sequence[str], start: int, floor: int) -> Heading | None:
+    """An error that a dialog's own sentence names just above the frames: `Exception has occurred: KeyError`."""
+    above = [index for index in range(floor, start) if not _FILLER.match(texts[index])]
+    for index in reversed(above[-3:]):
+        if _LOG_RECORD.match(texts[index]):
+            break
+        if len(mentions := list(_MENTION.finditer(texts[index][:300]))) == 1:
+            kind, said, ends_line = mentions[0].groups()
+            below = [texts[index + 1]] if index + 1 in above and (said == "" or ends_line == "") else []
+            return Heading(kind, join_message([said or "", *below]), ())
     return None
 
 

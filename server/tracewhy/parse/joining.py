@@ -10,13 +10,21 @@ from collections.abc import Sequence
 
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Raised, Trace
-from tracewhy.parse.headings import heading_above, is_label, is_surely_type, labelled_heading, without_label
-from tracewhy.parse.lines import Line
+from tracewhy.parse.headings import (
+    heading_above,
+    is_label,
+    is_surely_type,
+    labelled_heading,
+    mentioned_heading,
+    without_label,
+)
+from tracewhy.parse.lines import Line, indent
 
 _REACH = 30  # lines above a stack that may name its error
+_LONGEST_MESSAGE = 8  # lines between a heading and its frames
 _HEADER = "(most recent call last)"
 _NOT_SHOWN = re.compile(r"\s*\((\d{1,9}) additional frame")
-_ANNOUNCES = re.compile(r"(?i)(?:trace ?back|stack ?trace) (?:below|follows)\W*$| \S+:$")
+_ANNOUNCES = re.compile(r"(?i)(?:trace ?back|stack ?trace) (?:below|follows)\W*$| \S+:$|(?:Python|Remote|Worker)E\w+:$")
 _NAMES_WORKER = re.compile(r"(?i)pid=|worker|remote|task|traceback \(")
 _WORKERS_HEADER = re.compile(r"\s*(?:: .*|(?:Original|Remote|Worker) )[Tt]raceback \(")
 _QUOTED_HEADER = re.compile(r"(.*\w(?:Exception|Error):)\s+[\"']?Traceback \(")
@@ -34,7 +42,8 @@ def join(traces: list[Trace], lines: list[Line], texts: Sequence[str]) -> list[T
         ceiling = traces[index + 1].span[0] if index + 1 < len(traces) else len(texts)
         gap = [text for text in texts[floor : trace.span[0]] if text]
         is_near = last is not None and trace.span[0] - last.span[1] <= 5
-        if last and last.span[1] >= trace.span[0]:  # one document holds both
+        # A JSON or XML document, whose lines were claimed first, says all there is to say about its traces.
+        if not texts[trace.span[0]] or (last and last.span[1] >= trace.span[0]):
             joined.append(trace)
             continue
         if last and is_near and _is_carried(trace, last, driver, gap, texts):
@@ -62,22 +71,28 @@ def _name(trace: Trace, lines: list[Line], texts: Sequence[str], floor: int, cei
         return False
     has_header = _HEADER in texts[trace.span[0]]
     is_unnamed = not error.type or is_label(error.type)
-    if trace.runtime != "python":
-        error.message = without_label(error.message)
-    elif not is_unnamed and (has_header or is_surely_type(error.type or "")):
-        if error.message or not labelled_heading(texts, range(trace.span[1], trace.span[1] + 1)):
-            return False
-        is_unnamed = True  # the line that seemed to end the stack is the first of several fields
-    rows = [call.input_line for each in trace.errors for call in each.calls]
-    heading = labelled_heading(texts, range(floor, min(rows)))
-    is_doubtful = is_unnamed or (trace.runtime == "python" and "." not in (error.type or ""))
-    if heading and not is_doubtful and (max(heading.rows) < trace.span[0] or len(trace.errors) > 1):
+    if trace.runtime == "python" and has_header and not is_unnamed:
         return False
-    if not heading and is_doubtful:
-        heading = heading_above(texts, min(rows), floor, 0) if has_header else heading_above(texts, min(rows), floor)
-        heading = heading or labelled_heading(texts, range(max(rows) + 1, min(ceiling, trace.span[1] + 8)))
+    rows = [call.input_line for each in trace.errors for call in each.calls]
+    first, below = min(rows), range(max(rows) + 1, min(ceiling, trace.span[1] + 8))
+    fields = labelled_heading(texts, range(floor, first))
+    if is_unnamed:
+        heading = fields or heading_above(texts, first, floor, 0 if has_header else _LONGEST_MESSAGE)
+        heading = heading or labelled_heading(texts, below)
+        heading = heading or (None if has_header else mentioned_heading(texts, first, floor))
+    elif trace.runtime != "python":
+        # The reader may have begun its message in the middle of the fields.
+        heading = fields if fields and max(fields.rows) >= trace.span[0] and len(trace.errors) == 1 else None
+    elif not is_surely_type(error.type or ""):
+        heading = fields or heading_above(texts, first, floor, _LONGEST_MESSAGE)
+    else:
+        # What seemed to end the stack may be a field, or the logger's message that Sentry adds after a blank line.
+        is_apart = not texts[trace.span[1] - 1] and all(texts[first : max(rows)])
+        heading = heading_above(texts, first, floor, 0) if is_apart else None
+        heading = heading or (None if error.message else labelled_heading(texts, below))
     if not heading:
-        error.type = None if is_label(error.type or "") else error.type
+        error.type = None if is_unnamed else error.type
+        error.message = error.message if trace.runtime == "python" else without_label(error.message)
         return False
     error.type, error.message, error.notes = heading.type, heading.message, []
     _claim(trace, lines, heading.rows)
@@ -99,7 +114,7 @@ def _count_not_shown(trace: Trace, lines: list[Line], ceiling: int) -> bool:
 def _claim(trace: Trace, lines: list[Line], rows: Sequence[int]) -> None:
     for row in rows:
         lines[row].text = ""
-    trace.span = (min(trace.span[0], *rows), max(trace.span[1], *rows))
+    trace.span = (min(*trace.span, *rows), max(*trace.span, *rows))
 
 
 def _is_worker(trace: Trace, last: Trace, gap: list[str], texts: Sequence[str]) -> bool:
@@ -114,7 +129,9 @@ def _is_worker(trace: Trace, last: Trace, gap: list[str], texts: Sequence[str]) 
 
 def _is_announced(trace: Trace, opening: str, message: str, last_line: str) -> bool:
     if _HEADER in opening:
-        return opening.lstrip().startswith("Traceback") and bool(_ANNOUNCES.search(last_line.strip()[-60:]))
+        is_inside = indent(opening) > indent(last_line) and is_surely_type(last_line)
+        announces = _ANNOUNCES.search(last_line.strip()[-60:])
+        return opening.lstrip().startswith("Traceback") and bool(is_inside or announces)
     # Ray drops the header of a worker's traceback, and others put it on the line of the error.
     return bool(trace.reported.type and opening.lstrip().startswith('File "') and _NAMES_WORKER.search(message))
 

@@ -39,7 +39,7 @@ _TEXTS: Readers = {
     "runners.javascript:read_tap": ("not ok ", "stack: |"),
     "runners.javascript:read": ("● ", "FAIL ", "✖ "),
     "runners.gradle:read": (" FAILED\n",),
-    "runners.go:read": ("--- FAIL: ", "=== FAIL: ", "Error Trace:"),
+    "runners.go:read": ("--- FAIL: ", "=== FAIL: ", "Error Trace:", "_test.go:"),
     "runtimes.listings:read": (re.compile(r"\.p(?:y:\w+ in \S+|hp:\d+)\n"),),
     "runtimes.python.dumps:read_threads": (
         "Thread ",

@@ -17,7 +17,7 @@ _STATUS = re.compile(
 )
 _PACKAGE = re.compile(r"\s*(?:FAIL|ok)\s+(\S+)\s+(?:[\d.]+s|\(cached\))")
 _PLACE = r"((?:[A-Za-z]:)?[^\s:]+\.go):(\d+)"
-_LOGGED = re.compile(rf"\s*{_PLACE}:(?: (.*))?$")
+_LOGGED = re.compile(rf"\s*(?:Test\S*: )?{_PLACE}:(?: (.*))?$")
 _FIELD = re.compile(r"\s*(Error Trace|Error|Test|Messages):\s*(.*)")
 _END = re.compile(r"\s*(?:FAIL|PASS|panic: |exit status|```)")
 _WANTED = (
@@ -42,18 +42,20 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             if "FAIL" in (status[1], status[2]):
                 failed[name] = [line]
         elif package := _PACKAGE.match(line.text):
+            if "FAIL" in line.text:
+                failed.setdefault("", [])  # the test's name was cut off
             yield from _failures(entries, failed, package[1])
             name = ""
         elif line.text.startswith("panic: "):
             entries.pop(name, None)  # the panic is the failure, and these lines only led up to it
             name = ""
-        elif (name and _LOGGED.match(line.text)) or "Error Trace:" in line.text:
+        elif ((name or "_test.go:" in line.text) and _LOGGED.match(line.text)) or "Error Trace:" in line.text:
             start, index = index - 1, _end_of_entry(lines, index - 1)
             error, test = _read_entry(lines[start:index])
             if test is not None:
                 failed.setdefault(name or test, [])  # testify prints only failures
-            # The testing package's own remark on a data race follows the report of that race.
-            if error.calls and error.calls[0].file != "testing.go":
+            # These are the remarks of the testing package, and of an old testify, about their own code.
+            if error.calls and error.calls[0].file not in ("testing.go", "assertions.go"):
                 entries[name or test or ""].append((error, lines[start:index]))
     yield from _failures(entries, failed, None)
 

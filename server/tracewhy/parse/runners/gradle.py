@@ -11,8 +11,11 @@ from tracewhy.parse.lines import Line, claim, text_at
 from tracewhy.parse.runners.comparisons import failed_test
 from tracewhy.parse.runtimes import jvm
 
-_TITLE = re.compile(r"\s*(?:Gradle [^>]* > ){0,3}([^\s>].* > .+|[\w$]+\..+) FAILED$")
-_SHORT = re.compile(r"\s*(Caused by: )?((?:[\w$]+\.)+[A-Z][\w$]*)(?: at ([\w$ -]+\.\w+)(?::(-?\d+))?|: (.*))?$")
+_TITLE = re.compile(r"\s*(?:Gradle [^>]* > ){0,3}([^\s>].*) FAILED$")
+_SHORT = re.compile(
+    r"\s*(Caused by: )?((?:[\w$]+\.)+[A-Z][\w$]*|[A-Z]\w+(?= at \S+:\d))"
+    r"(?: at ([\w$ -]+\.\w+)(?::(-?\d+))?|: (.*))?$"
+)
 _END = re.compile(r".* (?:FAILED|PASSED|SKIPPED|STANDARD_\w+)$|\s*(?:> Task |\d+ tests? completed|FAILURE: )")
 
 
@@ -21,14 +24,15 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         if not line.text.endswith(" FAILED") or not (title := _TITLE.match(line.text)):
             continue
         end = first = index + 1 + (not text_at(lines, index + 1))
-        if not _SHORT.match(text_at(lines, first)):
+        # Other tools print `FAILED` too, so the title or the error must have Gradle's own form.
+        if not (short := _SHORT.match(text_at(lines, first))) or not (short[3] or " > " in title[1]):
             continue
         while end < len(lines) and not _END.match(lines[end].text):
             end += 1
-        owner, *_, name = title[1].split(" > ") if " > " in title[1] else title[1].rsplit(".", 1)
-        is_short = " at " in lines[first].text and ": " not in lines[first].text
-        traces = ([] if is_short else list(jvm.read(lines[first:end]))) or [_read_short(lines[first:end], owner)]
-        traces[0].test = failed_test("junit", f"{owner}.{name.removesuffix('()')}", traces[0])
+        owner, *inner = title[1].split(" > ")
+        name = ".".join([owner, *inner[-1:]]).removesuffix("()")
+        traces = ([] if short[3] else list(jvm.read(lines[first:end]))) or [_read_short(lines[first:end], owner)]
+        traces[0].test = failed_test("junit", name, traces[0])
         traces[0].span = (claim([line])[0], traces[0].span[1])
         yield from traces
 

@@ -23,7 +23,7 @@ _BARE_PLACE = re.compile(rf"\s*{_PLACE}")
 _EXCERPT = re.compile(r"\s*([→➜>])? *\d+ ?[│▕|](.*)")
 _SKIPPED = re.compile(r"\s*(?:\+(\d{1,9}) vendor frames|\.\.\. +Previous (?:(\d{1,4}) )?frames? repeated (\d{1,5}))")
 _TITLE = re.compile(r"\s*(?:Stack|Exception) trace:$")
-_TYPE = re.compile(r"(?:^\s*|\s\s)((?:\w+[.\\])*[A-Z]\w*)(?:\s+: (.*))?$")
+_TYPE = re.compile(r"(?:^\s*+|\s\s)((?:\w++[.\\])*+[A-Z]\w*+)(?:\s+: (.*))?$")
 _CHAINED = re.compile(r"\s*The (?:following error occurred when trying to handle|previous error was caused by)")
 
 
@@ -136,4 +136,7 @@ def _read_heading(lines: list[Line], innermost: int, floor: int, error: Raised) 
     if match:
         said = [match[2] or "", *(line.text.strip() for line in lines[index + 1 : innermost])]
         error.type, error.message = match[1], join_message(said)
+    elif (failed := next((row for row in above if lines[row].text.lstrip().startswith("FAILED ")), -1)) >= 0:
+        # A failed assertion has only its test's title and a message.
+        index, error.message = failed, join_message([line.text.strip() for line in lines[failed + 1 : innermost]])
     return index

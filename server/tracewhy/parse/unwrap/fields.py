@@ -13,8 +13,9 @@ _MESSAGE = re.compile(rf"(?<!\S)(?:msg|message|log|line|event)=({_VALUE})")
 _FRAME_IN_A_FIELD = re.compile(r'="(?:\s|\\t)*+(?:File \\"|at \S)(?:[^"\\\n]|\\[^n])*+"')
 _FIELDS_AFTER_HEADER = re.compile(r"call last\):[ \t]+([\w.@-]+=)")
 _QUOTED_START = [
-    re.compile(rf"{quote}(?<![\w{quote}].)(?:Traceback \(|[\w.$]*(?:Error|Exception)\b|panic: )") for quote in "\"'"
-]
+    re.compile(rf"{quote}(?<![\w{quote}].)(?:Traceback \(|[\w.$]++(?:(?<=Error)|(?<=Exception))|panic: )")
+    for quote in "\"'"
+] + [re.compile(r'="[^"\n]{0,500}\n')]
 _STARTS_STACK = re.compile(r'\s*(?:File \\?"|at \S|goroutine \d)')
 _LONGEST_VALUE = 2_000  # lines
 
@@ -25,7 +26,7 @@ def open_fields(lines: list[Line], text: str) -> list[Line] | None:
     elif tail := _FIELDS_AFTER_HEADER.search(text):  # each line is followed by the same fields
         fields = re.compile(rf"(?<!\S){re.escape(tail[1])}{_VALUE}(?:\s++[\w.@-]++={_VALUE})*+\s*$")
         opened = [
-            Line(line.number, fields.sub("", line.text) if len(line.text) < 2_000 else line.text) for line in lines
+            Line(line.number, fields.sub("", line.text) if len(line.text) < 1_000 else line.text) for line in lines
         ]
     else:
         return _unquote(lines, text)

@@ -32,13 +32,14 @@ _SAMPLE = 30  # lines of one width that are examined
 
 def rejoin_hard_wraps(lines: list[Line], text: str) -> list[Line] | None:
     """The cut shows as lines of one length, some of which end in the middle of a frame or a name."""
-    lengths = Counter([len(line.text) for line in lines])
+    widths = [len(line.text) for line in lines]
+    lengths = Counter(widths)
     longest = max(lengths, default=0)
     commonest = max((width for width in lengths if width >= 60), key=lengths.__getitem__, default=0)
     for width in dict.fromkeys((longest, *_TERMINAL_WIDTHS, commonest)):
         if width not in lengths or width not in _WIDTHS:
             continue
-        full = [index for index, line in enumerate(lines[:-1]) if len(line.text) == width]
+        full = [index for index, length in enumerate(widths[:-1]) if length == width]
         sample = [index for index in full[:_SAMPLE] if _may_continue(lines[index].text, lines[index + 1].text)]
         needed = 1 if width == longest or width in _TERMINAL_WIDTHS else 2
         if sum(_was_cut(lines, index) for index in sample) >= needed or (

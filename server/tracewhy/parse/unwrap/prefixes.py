@@ -53,7 +53,7 @@ _CUES = [
         r"race(?:back|\"|:)",
         r"Thread ",
         r"C(?:ell In|allStack)",
-        r"\.[a-z]{1,4}(?::\d+(?::in |: in |: [A-Z]|:\d| \+0x| in )|\(\d|#\d)",
+        r"\.[a-z]{1,4}+(?::\d++(?::in |: in |: [A-Z]|:\d| \+0x| in )|\(\d|#\d)",
         r"-(?:> \d|\+-|- \d)",
         r"\)(?:\n|(?<=\(\))| \w\w? )",
         r"#\d+ +[0/{\w]",
@@ -196,8 +196,10 @@ def _regroup(lines: list[Line], prefixes: dict[int, str]) -> list[Line]:
             if partial and writer in partial and writer in run:
                 run[writer][-1].text += rest
                 partial.discard(writer)
+            elif writer in run:
+                run[writer].append(Line(line.number, rest))
             else:
-                run.setdefault(writer, []).append(Line(line.number, rest))
+                run[writer] = [Line(line.number, rest)]
             if prefix.endswith(_PARTIAL):
                 partial.add(writer)
         elif run and any(index + step in prefixes for step in range(1, 4 * _REACH)):
@@ -216,8 +218,9 @@ def _one_after_another(run: dict[str | None, list[Line]]) -> list[Line]:
 
 def _writers(prefixes: dict[int, str]) -> dict[int, str]:
     """Who wrote each line: its prefix less the time, and less its numbers too if they only count the lines."""
-    names = _TIME.sub("", "\n".join(prefixes.values())).replace(" ", "").split("\n")
-    writers = dict(zip(prefixes, names, strict=True))
+    distinct = dict.fromkeys(prefixes.values())  # the lines of one record share theirs
+    names = dict(zip(distinct, _TIME.sub("", "\n".join(distinct)).replace(" ", "").split("\n"), strict=True))
+    writers = {index: names[prefix] for index, prefix in prefixes.items()}
     if any(name.endswith(("stderrP", "stdoutP")) for name in set(writers.values())):
         writers = {index: name[:-1] for index, name in writers.items()}
     uses = Counter(writers.values())

@@ -9,6 +9,7 @@ from typing import Any
 
 from tracewhy.parse.lines import Line
 from tracewhy.parse.unwrap.escapes import split, without_surrogates
+from tracewhy.parse.unwrap.upside_down import runs_backwards
 
 # A record that gives its frames as data is passed on in one line, under this key, to the reader of such events.
 EVENT = '{"tracewhy.event": '
@@ -31,6 +32,7 @@ _MESSAGE_KEYS = (
     "@message",
 )
 _SOURCE_KEYS = ("stream", "container", "container_name", "container_id", "pod", "service", "logStreamName", "_PID")
+_TIME_KEYS = ("time", "Time", "timestamp", "@timestamp", "ts", "date")
 TYPE_KEYS = ("errorType", "exc_type", "error.type", "exception.type", "exception_class", "type", "name", "kind")
 VALUE_KEYS = ("errorMessage", "exc_value", "error.message", "exception.message", "exception_message", "message")
 _STACK_KEY = re.compile(r"stack|trace|exc_info|exception", re.IGNORECASE)
@@ -49,6 +51,7 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
         return None
     opened: list[Line] = []
     sources: dict[str, list[Line]] = {}  # the records of a run, by the container or stream that wrote them
+    records: list[Any] = []
     changed = False
     index = offset = 0
     retry_from = 0
@@ -62,20 +65,36 @@ def open_records(lines: list[Line], text: str) -> list[Line] | None:
             record, end = found
             count += text.count("\n", offset, end)
             changed = True
-            source = str([record[key] for key in _SOURCE_KEYS if key in record]) if isinstance(record, dict) else ""
+            has_source = isinstance(record, dict) and not record.keys().isdisjoint(_SOURCE_KEYS)
+            source = str([record[key] for key in _SOURCE_KEYS if key in record]) if has_source else ""
+            records.append(record)
             # A record of one line keeps its prefix, which may tell its writer from others.
             is_one_line = isinstance(record, dict) and "log" in record
             prefix = line.text[: line.text.find("{")] if is_one_line else ""
-            is_event = _FRAMES_AS_DATA.search(text, offset, end)
+            is_event = text.find("[", offset, end) >= 0 and _FRAMES_AS_DATA.search(text, offset, end)
             for part in [f"{EVENT}{json.dumps(record)}}}"] if is_event else _texts(record, 0):
                 sources.setdefault(source, []).extend(split(line, prefix + without_surrogates(part).removesuffix("\n")))
         else:
-            opened += [each for run in sources.values() for each in run]
-            sources.clear()
+            if records:
+                opened += _in_order(sources, records)
+                sources, records = {}, []
             opened.append(line)
         offset += sum(len(each.text) + 1 for each in lines[index : index + count])
         index += count
-    return opened + [each for run in sources.values() for each in run] if changed else None
+    return opened + _in_order(sources, records) if changed else None
+
+
+def _in_order(sources: dict[str, list[Line]], records: list[Any]) -> list[Line]:
+    """The lines of a run of records, each writer's together and oldest first."""
+    times = (_first_time(record) for record in records[:50] if isinstance(record, dict))
+    runs = list(sources.values())
+    if runs_backwards(dict(enumerate(times))):
+        runs = [sorted(run, key=lambda line: -line.number) for run in runs]
+    return [line for run in runs for line in run]
+
+
+def _first_time(record: dict[str, Any]) -> str:
+    return next((str(record[key]) for key in _TIME_KEYS if key in record), "")
 
 
 def _record(text: str, line_start: int, line_end: int, start: int) -> tuple[tuple[Any, int] | None, int]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from tracewhy.parse.lines import Line, lines_with, text_at
 
 _STAMP = re.compile(r"\d++(?:[-/.:,T ]\d++){2,}|\d{10,}")
-_SAMPLE = 400  # lines whose times are compared
+_SAMPLE = 100  # lines whose times are compared
 _PYTHON_FRAME = re.compile(r'\s*File "[^"]+", line ')
 _AT_FRAME = re.compile(r"\s*(?:at \S.*(?:\)|\]|:\d+|:line \d+)|\.\.\. \d+ (?:more|common).*)\s*$")
 _ERROR = re.compile(r"\s*(?:[\w$]+\.)*[A-Z]\w*(?:\(\w+\))?(?::\s|:?\s*$)")
@@ -57,12 +57,14 @@ def turn_over(lines: list[Line], text: str) -> list[Line] | None:
 
 
 def _python_block(lines: list[Line], header: int, floor: int) -> tuple[int, int] | None:
-    top = header - 1
-    if top < floor or not _PYTHON_FRAME.match(lines[top].text) or 'File "' in text_at(lines, header + 1):
+    # Some dashboards put each line's time on a line of its own.
+    step = 2 if _STAMP.match(text_at(lines, header - 1)) else 1
+    top = header - step
+    if top < floor or not _PYTHON_FRAME.match(lines[top].text) or 'File "' in text_at(lines, header + step):
         return None
     # Above each frame stand its source and its carets, and above the innermost one the error.
     while True:
-        for index in range(top - 1, max(floor, top - 5) - 1, -1):
+        for index in range(top - 1, max(floor, top - 5 * step) - 1, -1):
             if _PYTHON_FRAME.match(lines[index].text):
                 top = index
                 break

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Raised, Trace
-from tracewhy.parse.lines import Line, claim, text_at
+from tracewhy.parse.lines import Line, claim, joined, text_at
 from tracewhy.parse.runtimes.python import cpython, ipython, rich
 from tracewhy.parse.runtimes.python.exceptions import chain_relation, read_exception, split_exception
 
@@ -29,8 +29,10 @@ class _Level:
 
 
 def read(lines: list[Line]) -> Iterator[Trace]:
-    rich.redraw_members(lines)
-    margins = _strip_margins(lines)
+    whole = joined(lines)
+    if "Sub-exception #" in whole:
+        rich.redraw_members(lines)
+    margins = _strip_margins(lines) if "|" in whole or "+" in whole or "Sub-exception #" in whole else {}
     errors: list[Raised] = []
     levels = [_Level()]
     start = end = index = 0

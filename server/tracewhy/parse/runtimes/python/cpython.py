@@ -81,7 +81,7 @@ def read_stack(lines: list[Line], start: int) -> tuple[Raised, int] | None:
 
 def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tuple[int, Call | None]:
     """Read what follows the frame at `index`. Returns the next frame and its index, or the index after the error."""
-    margin = indent(lines[index].text.replace(">", " ", 1))
+    margin = _margin(lines[index].text)
     source = ""
     first = index
     # Nearly every frame is followed by its source, and perhaps by carets; those need none of the checks below.
@@ -143,6 +143,11 @@ def _read_body(lines: list[Line], index: int, call: Call, error: Raised) -> tupl
             continue  # foreign text belongs to the trace only if more of the trace follows
         end = index + 1
     return end, None
+
+
+@lru_cache(maxsize=4096)
+def _margin(frame_text: str) -> int:
+    return indent(frame_text.replace(">", " ", 1))
 
 
 @lru_cache(maxsize=4096)

@@ -93,6 +93,7 @@ def _was_wrapped(text: str, following: str) -> bool:
     return is_unfinished and len(text) <= 100 and len(text) + len(word) >= 68 and not word[0].isupper()
 
 
+@lru_cache(maxsize=4096)
 def is_carets(text: str) -> bool:
     return text.endswith(("^", "~")) and bool(_CARETS.match(text))
 
