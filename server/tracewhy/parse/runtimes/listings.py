@@ -51,6 +51,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
             above = rows.index(ordered[0])
             start = min(start, _read_heading(lines, ordered[0].start, rows[above - 1].end if above else floor, error))
         if len(rows) == 1 and not (error.calls[0].source or error.type):
+            floor = rows[-1].end
             continue
         if is_php:
             # After a gap in the numbers, the next row names what a hidden frame called.
