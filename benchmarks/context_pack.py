@@ -18,7 +18,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.bugs.cases import Case, load_cases, open_repository
+from benchmarks.bugs.cases import Bug, load_cases, open_repository
 from tracewhy import context
 from tracewhy.context.formats import FORMATS
 from tracewhy.context.pack import tokens
@@ -36,7 +36,7 @@ class Result(NamedTuple):
     tokens: int
 
 
-def holds_fix(case: Case, stretches: Iterable[tuple[str, int, int]]) -> bool:
+def holds_fix(case: Bug, stretches: Iterable[tuple[str, int, int]]) -> bool:
     wanted = [
         (place["file"], *span)
         for place in case.record["gold"]
@@ -49,7 +49,7 @@ def holds_fix(case: Case, stretches: Iterable[tuple[str, int, int]]) -> bool:
     )
 
 
-def measure(case: Case, workspace: Workspace) -> list[Result]:
+def measure(case: Bug, workspace: Workspace) -> list[Result]:
     report = rank(locate(case.text, workspace), workspace)
     pack = context.build(report, workspace)
     code = ((piece.file, piece.first_line, piece.last_line) for piece in pack.code if piece.kind != "diff")
@@ -64,7 +64,7 @@ def measure(case: Case, workspace: Workspace) -> list[Result]:
     return results
 
 
-def measure_repository(cases: list[Case], args: argparse.Namespace) -> list[Result]:
+def measure_repository(cases: list[Bug], args: argparse.Namespace) -> list[Result]:
     if not args.shipped_weights:
         weights = args.work / "held-out" / f"{cases[0].repo}.json"
         if not weights.is_file():
@@ -99,7 +99,7 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--shipped-weights", action="store_true", help="these have seen the cases, which flatters them")
     args = parser.parse_args()
-    by_repo: dict[str, list[Case]] = defaultdict(list)
+    by_repo: dict[str, list[Bug]] = defaultdict(list)
     for case in (case for name in CRASH_SETS for case in load_cases(args.cases, name)[:: args.every]):
         by_repo[case.repo].append(case)
     with ProcessPoolExecutor(args.jobs) as pool:

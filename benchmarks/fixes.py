@@ -10,12 +10,12 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from benchmarks.bugs.cases import SETS, Case, load_cases, open_repository
+from benchmarks.bugs.cases import SETS, Bug, load_cases, open_repository
 from tracewhy.model import Fix, Report
 from tracewhy.pipeline import locate, rank
 
 
-def touches_real_fix(case: Case, fix: Fix) -> bool:
+def touches_real_fix(case: Bug, fix: Fix) -> bool:
     """An insertion has no line of its own, so it counts if the real fix changed the line above or below it."""
     changed = {(place["file"], line) for place in case.record["gold"] for line in place["lines"]}
     return any(

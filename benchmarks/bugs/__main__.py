@@ -14,7 +14,7 @@ from benchmarks.bugs.cases import SETS, load_cases
 from benchmarks.bugs.extract import Example, extract_all, load_examples
 from benchmarks.bugs.figures import groups, share, table
 from benchmarks.bugs.fit import FOLDS, Fitted, Fitter
-from tracewhy.localize.scoring import WEIGHTS_FILE
+from tracewhy.rank.scoring import WEIGHTS_FILE
 
 # These sum up the other signals, and would bring a family back in by the side door.
 _SUMMARIES = ("place.best_off_stack", "place.suspect_")
@@ -25,10 +25,9 @@ _FAMILIES: dict[str, tuple[str, ...]] = {
     "missing names": ("missing.",),
     "call graph": ("calls.",),
     "named in the text": ("named.",),
-    "shared words": ("words.", "phrase."),
+    "shared words": ("words.", "quoted.", "line.words"),
     "history": ("history.",),
     "size and place": ("shape.", "place."),
-    "code patterns": ("pattern.",),
 }
 
 
@@ -37,7 +36,9 @@ def main() -> None:
     parser.add_argument("--cases", type=Path, required=True, help="the folder of .jsonl files")
     parser.add_argument("--clones", type=Path, required=True, help="holds OWNER/NAME or OWNER+NAME[/repo]")
     parser.add_argument("--work", type=Path, required=True, help="keeps indexes, signals and held-out weights")
-    parser.add_argument("--coverage", type=Path, help="holds a recording, ID.coverage, for some of the failing tests")
+    parser.add_argument(
+        "--coverage", type=Path, help="holds a recording, in the folder ID, for some of the failing tests"
+    )
     parser.add_argument("--extract", nargs="*", choices=SETS, default=list(SETS), help="others keep their last signals")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--ablate", action="store_true", help="also score without each family of signals")

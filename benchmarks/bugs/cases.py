@@ -35,7 +35,7 @@ _NEAR = 5  # lines between a suspect and a change outside any function that stil
 
 
 @dataclass(frozen=True)
-class Case:
+class Bug:
     set: str
     text: str
     record: dict[str, Any]
@@ -62,14 +62,14 @@ class Case:
         return any(abs(line - n) <= 1 for place in self.record["gold"] if place["file"] == file for n in place["lines"])
 
 
-def load_cases(folder: Path, name: str, coverage: Path | None = None) -> list[Case]:
-    """`coverage` holds a recording for each case of the `with-coverage` set, named after the case's id."""
+def load_cases(folder: Path, name: str, coverage: Path | None = None) -> list[Bug]:
+    """`coverage` holds the pytest plugin's logs for the `with-coverage` set, in a folder named after each case's id."""
     file, field = SETS[name]
     records = [json.loads(line) for line in (folder / f"{file}.jsonl").read_text(encoding="utf-8").split("\n") if line]
     if name != "with-coverage":
-        return [Case(name, record[field], record) for record in records if record.get(field)]
-    recorded = ((r, coverage / f"{r['id'].replace('/', '_')}.coverage") for r in records if coverage)
-    return [Case(name, record[field], record, path) for record, path in recorded if path.is_file()]
+        return [Bug(name, record[field], record) for record in records if record.get(field)]
+    recorded = ((r, coverage / r["id"].replace("/", "_")) for r in records if coverage)
+    return [Bug(name, record[field], record, path) for record, path in recorded if any(path.glob("*.lines"))]
 
 
 class _CommittedTree(Disk):
@@ -111,7 +111,7 @@ class Repository:
         self._git = Git(root)
         self._recent = RecentFiles()
 
-    def workspace(self, case: Case) -> Workspace:
+    def workspace(self, case: Bug) -> Workspace:
         commit = case.record["commit"]
         # In one step: the reader may still be starting, and git takes an empty HEAD for no repository.
         (self._root / ".git/NEXT").write_text(f"{commit}\n")

@@ -10,17 +10,21 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.bugs.cases import Case, open_repository
-from tracewhy.localize import open_inquiries
-from tracewhy.localize.gather import Findings, gather
-from tracewhy.localize.lines import anchor_line, describe_lines
-from tracewhy.localize.scoring import describe_circumstances, describe_nobody, feature_names
-from tracewhy.localize.verdict import is_unrelated
+from benchmarks.bugs.cases import Bug, open_repository
+from tracewhy.analysis import chosen_failures
+from tracewhy.capture.recording import read_recording
+from tracewhy.diagnose.case import Case, open_case
+from tracewhy.guard import Guard
+from tracewhy.mistakes import diagnose
+from tracewhy.model import Definition
 from tracewhy.pipeline import locate
+from tracewhy.rank.candidates import collect, strengths
+from tracewhy.rank.lines import describe_lines
+from tracewhy.rank.scoring import Features, abstain_features, calibration_features, kind_of
+from tracewhy.rank.verdict import is_unrelated
 from tracewhy.recording.coverage import load
+from tracewhy.semantics.search import unit_at
 from tracewhy.workspace import Workspace
-
-Features = dict[str, float]
 
 
 @dataclass(frozen=True)
@@ -32,26 +36,36 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Diagnosed:
+    name: str  # of the candidate; empty for a cause outside the project
+    kind: str
+    claim: str
+    is_fixed: bool
+    is_line_fixed: bool
+
+
+@dataclass(frozen=True)
 class Question:
     """One ranking. A case whose text holds several failures has several."""
 
     kind: str
     candidates: list[Candidate]
-    nobody: Features
+    diagnoses: list[Diagnosed]
+    abstain: Features
     circumstances: Features
 
 
 @dataclass(frozen=True)
 class Example:
-    case: Case
+    case: Bug
     questions: list[Question]
     are_tests: bool
     stack_rank: int | None  # of the first fixed function, when frames are read innermost first
     seconds: float
 
 
-def extract_all(cases: list[Case], clones: Path, work: Path, jobs: int) -> None:
-    by_repo: dict[str, list[Case]] = defaultdict(list)
+def extract_all(cases: list[Bug], clones: Path, work: Path, jobs: int) -> None:
+    by_repo: dict[str, list[Bug]] = defaultdict(list)
     for case in cases:
         by_repo[case.repo].append(case)
     (work / "signals").mkdir(parents=True, exist_ok=True)
@@ -67,7 +81,7 @@ def load_examples(work: Path) -> list[Example]:
     ]
 
 
-def _extract_repository(cases: list[Case], clones: Path, work: Path) -> None:
+def _extract_repository(cases: list[Bug], clones: Path, work: Path) -> None:
     gc.set_threshold(200_000)
     by_set: dict[str, list[Example]] = defaultdict(list)
     with open_repository(cases[0].repo, clones, work) as repository:
@@ -77,41 +91,47 @@ def _extract_repository(cases: list[Case], clones: Path, work: Path) -> None:
         (work / "signals" / f"{name} {cases[0].repo.replace('/', '+')}.pickle").write_bytes(pickle.dumps(examples))
 
 
-def _extract(case: Case, workspace: Workspace) -> Example:
-    started = time.process_time()
-    report = locate(case.text, workspace)
-    coverage = load(workspace, case.coverage) if case.coverage else None
-    inquiries = open_inquiries(report, workspace)
-    found = [gather(inquiry, None, coverage) for inquiry in inquiries.values()]
-    assert not any(inquiry.skipped for inquiry in inquiries.values()), (
-        case.id,
-        [i.skipped for i in inquiries.values()],
-    )
-    seconds = time.process_time() - started
-    questions = [_question(case, findings) for findings in found if not is_unrelated(findings.inquiry)]
+def _extract(bug: Bug, workspace: Workspace) -> Example:
+    started, guard = time.process_time(), Guard()
+    report = locate(bug.text, workspace)
+    recorded = bug.coverage and read_recording(bug.coverage, with_lines=True).lines
+    coverage = load(workspace, recorded) if recorded else None
+    failures = chosen_failures(report).values()
+    asked = [_question(bug, open_case(workspace, f, report.prose, guard, coverage, None), guard) for f in failures]
+    if guard.skipped:
+        print(bug.id, *guard.skipped, flush=True)
     frames = [frame for failure in report.failures for error in failure.errors for frame in error.frames]
     places = {frame.definition or frame.location: frame.location for frame in frames if frame.location}
-    hits = (n for n, at in enumerate(places.values(), 1) if case.is_in_fixed_function(at.file, at.line))
-    are_tests = all(inquiry.failure and inquiry.failure.test for inquiry in inquiries.values())
-    return Example(case, questions, are_tests, next(hits, None), seconds)
+    hits = (n for n, at in enumerate(places.values(), 1) if bug.is_in_fixed_function(at.file, at.line))
+    are_tests = all(failure and failure.test for failure in failures)
+    return Example(bug, list(filter(None, asked)), are_tests, next(hits, None), time.process_time() - started)
 
 
-def _question(case: Case, findings: Findings) -> Question:
-    inquiry = findings.inquiry
-    candidates = []
-    for definition in inquiry.board.clues:
-        features = {
-            name: clue.strength
-            for signal, clue in inquiry.board.strongest(definition).items()
-            for name in feature_names(signal, inquiry.symptom.fault)
-        }
-        line = definition.line if definition.is_callable else anchor_line(findings, definition)
-        is_fixed = case.is_in_fixed_function(definition.file, line)
-        if is_fixed and definition.is_callable:
-            # A `def` line near a change outside any function is no hit unless every line that we might choose is one.
-            is_fixed = case.is_in_fixed_function(definition.file, definition.last_line)
-        lines = describe_lines(findings, definition) if is_fixed else {}
-        labelled = [(described, case.is_on_fixed_line(definition.file, n)) for n, described in lines.items()]
-        name = f"{definition.file}:{definition.line} {definition.qualified_name}"
-        candidates.append(Candidate(name, features, is_fixed, labelled))
-    return Question(inquiry.kind.value, candidates, describe_nobody(inquiry), describe_circumstances(inquiry))
+def _question(bug: Bug, case: Case, guard: Guard) -> Question | None:
+    found, diagnoses = collect(case, guard), diagnose(case, guard)
+    if is_unrelated(case, found, diagnoses):
+        return None
+    candidates, diagnosed = [], []
+    for definition, observations in found.items():
+        # A `def` line near a change outside any function is no hit unless every line that we might choose is one.
+        ends = (
+            (definition.line, definition.last_line)
+            if definition.is_callable
+            else describe_lines(case, definition, observations)
+        )
+        is_fixed = all(bug.is_in_fixed_function(definition.file, line) for line in ends)
+        lines = describe_lines(case, definition, observations) if is_fixed else {}
+        labelled = [(described, bug.is_on_fixed_line(definition.file, n)) for n, described in lines.items()]
+        features = {signal.name: strength for signal, strength in strengths(observations).items()}
+        candidates.append(Candidate(_name(definition), features, is_fixed, labelled))
+    for each in diagnoses:
+        at = (each.file or "", each.span.line)
+        name = _name(unit_at(case.workspace, *at)) if each.file else ""
+        hits = (bug.is_in_fixed_function(*at), bug.is_on_fixed_line(*at)) if name else (not bug.record["gold"],) * 2
+        diagnosed.append(Diagnosed(name, kind_of(each), each.claim, *hits))
+    abstain = {signal.name: strength for signal, strength in abstain_features(case).items()}
+    return Question(case.kind.value, candidates, diagnosed, abstain, calibration_features(case))
+
+
+def _name(definition: Definition) -> str:
+    return f"{definition.file}:{definition.line} {definition.qualified_name}"

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.bugs.extract import Candidate, Example, Features
+from benchmarks.bugs.extract import Example, Question
 from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
-from tracewhy.localize.inquiry import InputKind
-from tracewhy.localize.scoring import Model, calibrated, merged_confidence
-from tracewhy.localize.suspects import MAX_SUSPECTS
+from tracewhy.knowledge.inputs import InputKind
+from tracewhy.rank.scoring import Features, Model, calibrated, merged_confidence, precision, with_diagnoses
+from tracewhy.rank.suspects import MAX_SUSPECTS
+from tracewhy.signals.signal import SIGNALS
 
 KINDS = [kind.value for kind in InputKind]
 FOLDS = 8
@@ -27,12 +28,12 @@ Fitted = dict[str, Any]  # what weights.json holds
 @dataclass(frozen=True)
 class Outcome:
     example: Example
-    ranking: list[tuple[Candidate, float]]
+    ranking: list[tuple[bool, float]]  # whether each suspect is in a fixed function, and its confidence
     is_first_line_right: bool
 
     @property
     def rank(self) -> int | None:
-        return next((n for n, (candidate, _) in enumerate(self.ranking, 1) if candidate.is_fixed), None)
+        return next((n for n, (is_fixed, _) in enumerate(self.ranking, 1) if is_fixed), None)
 
 
 def folds_of(examples: Sequence[Example]) -> dict[str, int]:
@@ -56,7 +57,7 @@ class Fitter:
         choices, line_choices, line_folds = [], [], []
         for example, question in self._asked:
             right = [candidate.is_fixed for candidate in question.candidates]
-            options = [*(candidate.features for candidate in question.candidates), question.nobody]
+            options = [*(candidate.features for candidate in question.candidates), question.abstain]
             share = 1 / len(example.questions)
             choices.append(Choice(KINDS.index(question.kind), options, [*right, not any(right)], share))
             for candidate in question.candidates:
@@ -75,7 +76,10 @@ class Fitter:
         line_weights = self._lines.fit(self._line_fold != without, LINE_PULL, 1e3)[0]
         fitted: Fitted = {
             "calibration": self._calibrate(used, _CALIBRATION_PARTS if calibrate else 0),
-            "definitions": {kind: _named(self._problem, row) for kind, row in zip(KINDS, weights, strict=True)},
+            "definitions": {
+                kind: _with_priors(_named(self._problem, row)) for kind, row in zip(KINDS, weights, strict=True)
+            },
+            "diagnoses": _hit_counts(q for (_, q), is_used in zip(self._asked, used, strict=True) if is_used),
             "lines": _named(self._lines, line_weights),
         }
         by_question = {id(question): its for (_, question), its in zip(self._asked, chances, strict=True)}
@@ -104,22 +108,49 @@ def _named(problem: Problem, weights: Vector) -> dict[str, float]:
     return {name: round(float(weight), 3) for name, weight in zip(problem.names, weights, strict=True)}
 
 
+def _with_priors(weights: Features) -> Features:
+    """A signal that the cases never show keeps its prior, and is listed so that the file names every fitted one."""
+    return {name: weights.get(name, signal.prior) for name, signal in SIGNALS.items() if signal.fitted}
+
+
+def _hit_counts(questions: Iterable[Question]) -> dict[str, list[int]]:
+    """A mistake that fails several tests, or is scored in two sets, counts once."""
+    counts: dict[str, list[int]] = {}
+    for each in {each for question in questions for each in question.diagnoses}:
+        right, total = counts.get(each.kind, (0, 0))
+        counts[each.kind] = [right + each.is_fixed, total + 1]
+    return counts
+
+
 def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Outcome:
-    entries: dict[str, list[tuple[float, Candidate]]] = {}
+    entries: dict[str, list[tuple[float, bool, bool, bool]]] = {}  # confidence, function hit, line hit, settled
     for question in example.questions:
-        its = chances[id(question)][:-1]
-        best = np.argsort(-its, kind="stable")[:MAX_SUSPECTS]
-        confidences = calibrated(its[best].tolist(), question.circumstances, fitted["calibration"][question.kind])
-        for number, confidence in zip(best, confidences, strict=True):
-            entries.setdefault(question.candidates[number].name, []).append((confidence, question.candidates[number]))
-    ranking = [
+        model, its = Model.of(fitted, question.kind), chances[id(question)][:-1]
+        best = [question.candidates[n] for n in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]]
+        confidences = calibrated(sorted(its, reverse=True)[:MAX_SUSPECTS], question.circumstances, model.calibration)
+        hits = {
+            c.name: (
+                c.is_fixed,
+                max(c.lines, key=lambda line: model.line_score(line[0]), default=({}, False))[1],
+                False,
+            )
+            for c in best
+        }
+        ordered = sorted((d for d in question.diagnoses if d.name), key=lambda d: precision(d.kind, model.diagnoses))
+        hits |= {d.name: (d.is_fixed, d.is_line_fixed, not d.kind.endswith("/open")) for d in ordered}
+        leads = {candidate.name: confidence for candidate, confidence in zip(best, confidences, strict=True)}
+        ranked = with_diagnoses(leads, {d.name: precision(d.kind, model.diagnoses) for d in ordered})
+        for name, confidence in list(ranked.items())[:MAX_SUSPECTS]:
+            entries.setdefault(name, []).append((confidence, *hits[name]))
+    merged = [
         (
-            max(found, key=lambda entry: entry[0])[1],
-            merged_confidence([c for c, _ in found], len(example.questions), share_a_cause=example.are_tests),
+            merged_confidence(
+                [e[0] for e in found], len(example.questions), share_a_cause=example.are_tests and not top[3]
+            ),
+            top,
         )
         for found in entries.values()
+        if (top := max(found, key=lambda entry: entry[0]))
     ]
-    ranking.sort(key=lambda entry: -entry[1])
-    model = Model({}, fitted["lines"], {})
-    lines = ranking[0][0].lines if ranking else []
-    return Outcome(example, ranking, max(lines, key=lambda line: model.line_score(line[0]), default=({}, False))[1])
+    merged.sort(key=lambda entry: -entry[0])
+    return Outcome(example, [(top[1], confidence) for confidence, top in merged], bool(merged) and merged[0][1][2])

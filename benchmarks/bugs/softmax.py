@@ -9,9 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse
 
-from benchmarks.bugs.extract import Features
-from tracewhy.localize.priors import prior
-from tracewhy.localize.scoring import log_odds
+from tracewhy.rank.scoring import Features, log_odds, prior
 
 Vector = NDArray[np.float64]
 
@@ -37,7 +35,7 @@ class Problem:
         counts = np.array([len(option) for option in options])
         columns = np.array([column[name] for option in options for name in option])
         values = np.array([value for option in options for value in option.values()], dtype=float)
-        values *= np.array([not name.rpartition(":")[2].startswith(left_out) for name in self.names])[columns]
+        values *= np.array([not name.startswith(left_out) for name in self.names])[columns]
         columns += np.repeat(np.repeat([choice.kind for choice in choices], self.sizes), counts) * len(self.names)
         shape = (len(options), kinds * len(self.names))
         self.matrix = sparse.csr_matrix((values, columns, np.concatenate([[0], np.cumsum(counts)])), shape=shape)

@@ -59,6 +59,7 @@ class DefinitionKind(StrEnum):
     CLASS = "class"
     VARIABLE = "variable"  # assigned at module level or in a class body
     MODULE = "module"
+    LINE = "line"  # of a file that is not code: a template, settings or data
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -104,6 +105,14 @@ class Definition:
     def owner(self) -> str:
         """The qualified name of the enclosing definition; empty at the top level."""
         return self.qualified_name.rpartition(".")[0]
+
+    @property
+    def is_class(self) -> bool:
+        return self.kind is DefinitionKind.CLASS
+
+    @property
+    def is_module(self) -> bool:
+        return self.kind is DefinitionKind.MODULE
 
     @property
     def is_callable(self) -> bool:
@@ -185,6 +194,7 @@ class Evidence:
     text: str  # a sentence that a programmer can check; code stands in backticks
     weight: float  # what it added to the suspect's score
     path: tuple[Step, ...] = ()  # from the failure back to the suspect
+    is_for_people: bool = True  # false when it counts, but would tell a reader nothing
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,6 +229,23 @@ class Snippet:
 
 
 @dataclass(frozen=True, slots=True)
+class Diagnosis:
+    """A chain of checkable facts from the failure to one place."""
+
+    file: str | None  # None when the cause lies outside the project
+    span: Span
+    summary: str  # what is wrong, in a few words
+    claim: str  # the same in full, with the places that disagree
+    fix: Fix | None = None
+    facts: tuple[Step, ...] = ()  # the places that bear it out, from the failure back to the cause
+    is_settled: bool = True  # false when the facts leave open whether this is the place to change
+    check: str = ""  # the observation that confirms or refutes it
+    watch: tuple[str, ...] = ()  # expressions that have a value when its line is reached
+    related: tuple[Step, ...] = ()  # the same mistake elsewhere
+    rule: str = ""  # the name of the rule that made it
+
+
+@dataclass(frozen=True, slots=True)
 class Suspect:
     definition: Definition
     line: int  # the line to change
@@ -230,6 +257,7 @@ class Suspect:
     on_stack: bool = False
     fix: Fix | None = None
     last_commit: Commit | None = None  # to touch the line, when that is recent
+    diagnosis: Diagnosis | None = None
 
     @property
     def file(self) -> str:
@@ -303,10 +331,12 @@ class Report:
     prose: str = ""  # the input's text outside its traces, bounded
     verdict: Verdict = Verdict.CANNOT_TELL
     summary: str = ""  # one line: the answer, or why there is none
-    suspects: tuple[Suspect, ...] = ()  # best first, one a definition
+    reason: str = ""  # the summary without its verdict, when that is not `suspects`
+    suspects: tuple[Suspect, ...] = ()  # best first, one per definition
     advice: Advice = Advice()
     frameworks: tuple[Detected, ...] = ()
     # What a shared form of the report must not show, and what it shows in its place.
     secrets: tuple[tuple[str, str], ...] = field(default=(), repr=False, kw_only=True)
     incomplete: bool = False
     notices: tuple[str, ...] = ()  # what was left out or could not be used, and why
+    omitted: tuple[tuple[str, int], ...] = ()  # for each limit on the search that was reached, how much it left out

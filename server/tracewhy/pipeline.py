@@ -1,4 +1,4 @@
-"""text -> parse -> resolve -> localize -> advise -> Report"""
+"""text -> parse -> resolve -> diagnose -> signals and mistakes -> rank -> advise -> Report"""
 
 from __future__ import annotations
 
@@ -6,12 +6,16 @@ import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracewhy.model import Report
 from tracewhy.parse import parse, unread_frames
 from tracewhy.resolve import resolve
 from tracewhy.workspace import Project, Workspace, find_root
 from tracewhy.workspace.secrets import with_secrets
+
+if TYPE_CHECKING:
+    from tracewhy.recording import Recording
 
 
 def locate(source: str | Report, workspace: Workspace) -> Report:
@@ -27,22 +31,23 @@ def rank(
     *,
     since: str | None = None,
     coverage: Path | None = None,
+    recording: Recording | None = None,
     cancelled: Callable[[], bool] = bool,
 ) -> Report:
-    """Add suspects, a verdict and advice to a located report."""
+    """Add suspects, a verdict and advice to a located report. `coverage` is a file that another tool wrote."""
     workspace.history.read_ahead()
-    from tracewhy.advise import advise
-    from tracewhy.localize import localize
+    from tracewhy.analysis import analyse
+    from tracewhy.guard import Guard
+    from tracewhy.recording import Recording
     from tracewhy.recording.coverage import load
     from tracewhy.resolve.ties import settle_ties
 
     if since:
         workspace.history.resolve(since)
-    report = settle_ties(report, workspace)
-    report, inquiry = localize(report, workspace, since, load(workspace, coverage), cancelled)
-    report = replace(report, notices=(*report.notices, *workspace.history.notices()))
-    advised = inquiry.attempt(advise, report)
-    return advised or replace(report, incomplete=True, notices=(*report.notices, inquiry.skipped[-1]))
+    recording = recording or Recording()
+    report, lines = settle_ties(report, workspace), load(workspace, recording.lines or coverage)
+    workspace.index.refresh()  # first, so that indexing a big project is not held against the deadline
+    return analyse(report, workspace, recording, lines, since, Guard(cancelled))
 
 
 def explain(

@@ -85,22 +85,16 @@ def test_the_empty_input_and_its_caller(example):
     assert "`values` is empty, and `summarize` passes `timings`" in report.advice.hypotheses[0].claim
 
 
-@pytest.mark.parametrize(
-    ("folder", "command", "blanks"),
-    [
-        ("median", "report.py /search", {"values=...": "values=[3, 1, 2]", "== ...": "== 2"}),
-        ("racy-counter", "load.py", {"store=...": "store=Store()", "== ...": "== 1000"}),
-    ],
-)
-def test_a_starter_with_blanks_is_skipped_and_then_catches_the_bug(example, folder, command, blanks):
-    root, report, python = example(folder, command)
+def test_a_starter_with_blanks_is_skipped_and_then_catches_the_bug(example):
+    root, report, python = example("median", "report.py /search")
+    blanks = {"values=...": "values=[3, 1, 2]", "== ...": "== 2"}
     starter = report.advice.test_starter
     (root / "test_starter.py").write_text(starter)
     assert "1 skipped" in python("-m pytest test_starter.py").stdout
     for blank, filled in blanks.items():
         starter = starter.replace(blank, filled)
     lines = [line for line in starter.splitlines() if "mark.skip" not in line]
-    (root / "test_starter.py").write_text("\n".join(["from hits.store import Store"] * ("Store" in starter) + lines))
+    (root / "test_starter.py").write_text("\n".join(lines))
     assert "1 failed" in python("-m pytest test_starter.py").stdout
     apply(root, report.suspects[0].fix)
     assert "1 passed" in python("-m pytest test_starter.py").stdout

@@ -1,11 +1,10 @@
 import os
-import shutil
 import subprocess
 
 import pytest
 from cli_support import PYTHON, environment, json_report
 
-from tracewhy.capture.coverage import save_recording
+from tracewhy.capture.recording import read_recording
 from tracewhy.capture.startup import with_hook
 from tracewhy.model import TracewhyError
 from tracewhy.recording.coverage import Counts, load
@@ -50,8 +49,7 @@ def record(root, folder, *flags):
     folder.mkdir()
     variables = with_hook(environment(), coverage_folder=str(folder), coverage_root=str(root))
     subprocess.run([*PYTEST, *flags], cwd=root, env=variables, capture_output=True)
-    with Project(root) as project:
-        return save_recording(folder, project.snapshot())[0]
+    return read_recording(folder, with_lines=True).lines
 
 
 @pytest.mark.parametrize("flags", [[], ["-p", "xdist.plugin", "-n", "1"]], ids=["one process", "xdist"])
@@ -63,17 +61,16 @@ def test_a_recording_tells_failing_from_passing_tests(shop, tmp_path, flags):
     assert [round(spectrum.ochiai(counts), 2) for counts in (Counts(1, 0), Counts(1, 2), Counts(0, 2))] == [1, 0.58, 0]
 
 
-def test_a_recording_holds_for_a_copy_until_a_file_changes(shop, tmp_path):
+def test_a_recording_holds_until_a_file_changes(shop, tmp_path):
     recording = record(shop, tmp_path / "run")
-    copy = shutil.copytree(shop, tmp_path / "copy", copy_function=shutil.copy)
-    coverage = loaded(copy, recording)
+    coverage = loaded(shop, recording)
     assert (coverage.covered_share(PRICES, 1, 4), coverage.covered_share(PRICES, 5, 7)) == (1, 0)
     assert coverage.ran_outside_tests(PRICES, 1, 1)
     assert coverage.spectrum(["test_guest"]) is None
-    (copy / PRICES).write_text("# moved\n" + (copy / PRICES).read_text())
-    coverage = loaded(copy, recording)
+    (shop / PRICES).write_text("# moved\n" + (shop / PRICES).read_text())
+    coverage = loaded(shop, recording)
     assert (PRICES in coverage, "test_prices.py" in coverage) == (False, True)
-    assert coverage.notices == ("recorded.coverage is out of date, and was not used, for shop/prices.py.",)
+    assert coverage.notices == ("the recording is out of date, and was not used, for shop/prices.py.",)
 
 
 @pytest.mark.parametrize("branch", [False, True], ids=["lines", "arcs"])

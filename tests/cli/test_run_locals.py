@@ -129,5 +129,5 @@ def test_the_keys_of_an_inner_dict_are_evidence(project):
     )
     report = json_report("run", "--", PYTHON, "app.py", cwd=root)
     said = " ".join(evidence["text"] for suspect in report["suspects"] for evidence in suspect["evidence"])
-    assert '`config["db"]` has the keys `host`, `password`' in said
+    assert '`config["db"]` has the keys `host` and `password`' in said
     assert "letmein" not in str(values(report))

@@ -131,7 +131,8 @@ def test_markdown_masks_secrets():
 
 
 @pytest.mark.parametrize(
-    ("verdict", "lead"), [(m.Verdict.CANNOT_TELL, "Cannot tell: "), (m.Verdict.OUTSIDE_CODE, "Outside the code: ")]
+    ("verdict", "lead"),
+    [(m.Verdict.CANNOT_TELL, "Cannot tell: "), (m.Verdict.OUTSIDE_CODE, "The cause seems to lie outside the code: ")],
 )
 def test_no_answer_is_said_first(verdict, lead):
     text = terminal.render(replace(report_saying("plain"), verdict=verdict, summary="the disk is full"))

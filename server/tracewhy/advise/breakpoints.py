@@ -2,86 +2,70 @@
 
 from __future__ import annotations
 
-from tracewhy.advise.facts import bad_state, clue_of, match_of, watchable
-from tracewhy.localize.clues import code, name_of
-from tracewhy.localize.inquiry import Inquiry
-from tracewhy.localize.patterns.tracing import failing_subjects, holders
+from collections.abc import Iterator
+
+from tracewhy.advise.watches import bad_state, watchable
+from tracewhy.diagnose.case import Case
 from tracewhy.model import Breakpoint, Suspect
-from tracewhy.syntax.body import ExprKind, StmtKind
-from tracewhy.syntax.languages import is_test
+from tracewhy.syntax.body import BlockKind, StmtKind
+from tracewhy.text.sentences import say
 
 _LONG_PATH = 5  # steps
 _LONG_STACK = 6  # frames
 _SURE = 0.35  # with a likelier first suspect, halving the stack is a detour
 
 
-def breakpoints(inquiry: Inquiry, suspect: Suspect) -> tuple[Breakpoint, ...]:
-    match = match_of(inquiry, suspect)
-    if match and match.fix and match.fix.edits and not match.watch:
-        return ()  # reading the line settles it
-    first = _at_suspect(inquiry, suspect)
-    middle = _middle_of_path(inquiry) or (_middle_of_stack(inquiry) if suspect.confidence < _SURE else None)
-    return tuple(filter(None, (first, middle if middle and middle.location != suspect.location else None)))
+def breakpoints(case: Case, suspect: Suspect) -> Iterator[Breakpoint]:
+    diagnosis = suspect.diagnosis
+    if diagnosis and diagnosis.watch:
+        yield Breakpoint(suspect.location, diagnosis.summary, diagnosis.watch)
+    elif diagnosis and not diagnosis.check:
+        return  # reading the line settles it
+    else:
+        yield from _at_suspect(case, suspect)
+    middles = [*_middle_of_path(case), *(_middle_of_stack(case) if suspect.confidence < _SURE else ())]
+    yield from (middle for middle in middles[:1] if middle.location != suspect.location)
 
 
-def _at_suspect(inquiry: Inquiry, suspect: Suspect) -> Breakpoint | None:
+def _at_suspect(case: Case, suspect: Suspect) -> Iterator[Breakpoint]:
     """Only on a line that the evidence singles out: one that ran, or that the value passed."""
-    body, match = inquiry.workspace.body(suspect.definition), match_of(inquiry, suspect)
-    statements = body.at(suspect.line)
-    if match and match.watch:
-        return Breakpoint(suspect.location, match.summary, match.watch)
-    if site := next((s for s in inquiry.sites if s.definition == suspect.definition and s.statements), None):
-        guard = site.statements[0].blocks[-1:] if site.only_raises else ()
-        deciding = [block.subject for block in guard if block.kind in ("if", "else")]
-        updated = [t for s in site.statements for t in s.targets if s.kind is StmtKind.UPDATE]
-        indexed = [p for s in site.statements for t in s.targets if t.is_index for p in t.parts]
-        failed = [part for at, subject in failing_subjects(inquiry) if at is site for part in subject.operation.parts]
-        watch = watchable(body, failed or [*deciding, *updated, *indexed, *(s.value for s in site.statements)])
-        watch = tuple(
-            name for name in watch if name != inquiry.symptom.name and not name.endswith(f".{inquiry.symptom.name}")
-        )
-        called = site.callee.printed.function if site.callee else None
-        reason = f"the call that leads into {code(called)}" if called else "the line that fails"
-        return Breakpoint(site.location, reason, watch) if watch else None
-    clue = clue_of(inquiry, suspect, "origin.", "flow.")
-    if clue and clue.path and clue.line == suspect.line and (watch := watchable(body, (s.value for s in statements))):
-        return Breakpoint(suspect.location, clue.path[-1].text.rstrip(","), watch)
-    return None
+    body, name = case.workspace.body(suspect.definition), case.symptom.name
+    if frame := next((f for f in case.frames if f.definition == suspect.definition and f.statements), None):
+        statements = frame.statements
+        guard = statements[0].blocks[-1:] if frame.only_raises else ()
+        deciding = [block.subject for block in guard if block.kind in (BlockKind.IF, BlockKind.ELSE)]
+        changed = [t for s in statements for t in s.targets if s.kind is StmtKind.UPDATE or t.is_index]
+        failed = [part for at, operand in case.operands if at is frame for part in operand.operation.parts]
+        found = watchable(body, failed or [*deciding, *changed, *(statement.value for statement in statements)])
+        # What was recorded is in the report already.
+        watch = tuple(w for w in found if w.rpartition(".")[2] != name and w not in dict(frame.frame.printed.values))
+        yield from [
+            Breakpoint(frame.location, "the call that fails" if frame.callee else "the line that fails", watch)
+        ] * bool(watch)
+    elif hop := next((hop for hop in case.values.hops if hop.location == suspect.location and hop.is_sure), None):
+        watch = watchable(body, (statement.value for statement in body.at(suspect.line)))
+        yield from [Breakpoint(suspect.location, str(hop.wording), watch)] * bool(watch)
 
 
-def _middle_of_path(inquiry: Inquiry) -> Breakpoint | None:
+def _middle_of_path(case: Case) -> Iterator[Breakpoint]:
     """One look halfway along the failing value's path rules out half of it."""
-    if not (state := bad_state(inquiry)):
-        return None
-    held = holders(inquiry)
-    path = max((one.path for one in held), key=len)
-    visible = (
-        one
-        for one in held
-        if one.value.kind in (ExprKind.NAME, ExprKind.ATTRIBUTE) and one.path == path[: len(one.path)]
-    )
-    middle = min(visible, key=lambda one: abs(len(one.path) - (len(path) + 1) / 2), default=None)
-    if len(path) < _LONG_PATH or middle is None or not 1 < len(middle.path) < len(path):
-        return None
-    reason = (
-        f"halfway along the value's {len(path)} steps. If {code(middle.value.text)} is already {state} here, "
-        f"look towards {path[-1].location}; if not, towards {path[0].location}"
-    )
-    return Breakpoint(middle.path[-1].location, reason, (middle.value.text,))
+    path = max((held.hop.path for held in case.values.holders if held.hop.is_sure), key=len, default=())
+    visible = [
+        (n, hop) for n, hop in enumerate(path[1:-1], 2) if hop.value and (hop.value.is_name or hop.value.is_attribute)
+    ]
+    if (state := bad_state(case)) and len(path) >= _LONG_PATH and visible:
+        middle = min(visible, key=lambda pair: abs(pair[0] - (len(path) + 1) / 2))[1]
+        template = "halfway along the value's {} steps. If {} is already {!s} here, look towards {}; if not, towards {}"
+        reason = say(template, len(path), middle.value, state, path[-1].location, path[0].location)
+        yield Breakpoint(middle.location, reason, (middle.value.text,) if middle.value else ())
 
 
-def _middle_of_stack(inquiry: Inquiry) -> Breakpoint | None:
-    sites = [site for site in inquiry.sites if not is_test(site.location.file) and not site.frame.plumbing]
-    if len(sites) < _LONG_STACK:
-        return None
-    for number in (len(sites) // 2, len(sites) // 2 - 1):
-        site = sites[number]
-        arguments = site.call.arguments if site.call and site.callee and site.callee.definition else ()
-        hands_on = any(a.is_spread for a in arguments) or site.definition.name == sites[number - 1].definition.name
-        if not hands_on and (watch := watchable(site.body, arguments)):
-            reason = (
-                f"halfway down the {len(sites)} project frames. If what {name_of(site.definition)} passes to "
-                f"{name_of(sites[number - 1].definition)} is right, the fault is further in"
-            )
-            return Breakpoint(site.location, reason, watch)
-    return None
+def _middle_of_stack(case: Case) -> Iterator[Breakpoint]:
+    frames = [frame for frame in case.frames if not frame.is_test and not frame.frame.plumbing]
+    for number in (len(frames) // 2, len(frames) // 2 - 1) if len(frames) >= _LONG_STACK else ():
+        frame, inner = frames[number], frames[number - 1].definition
+        arguments = frame.call.arguments if frame.call and frame.callee and frame.callee.definition else ()
+        only_forwards = any(argument.is_spread for argument in arguments) or frame.definition.name == inner.name
+        if not only_forwards and (watch := watchable(frame.body, arguments)):
+            template = "halfway down the {} project frames. If what {} passes to {} is right, the fault is further in"
+            yield Breakpoint(frame.location, say(template, len(frames), frame.definition, inner), watch)

@@ -6,28 +6,28 @@ import posixpath
 import re
 import shlex
 
-from tracewhy.localize.inquiry import Inquiry
+from tracewhy.diagnose.case import Case
 from tracewhy.model import FailedTest
 from tracewhy.syntax.languages import is_test
 
 _LONGEST_NAME = 400
 
 
-def rerun_command(inquiry: Inquiry) -> str | None:
-    test = inquiry.failure.test if inquiry.failure else None
+def rerun_command(case: Case) -> str | None:
+    test = case.test
     if test is None or not test.name.isprintable() or not 0 < len(test.name) <= _LONGEST_NAME:
         return None
-    words = _words(inquiry, test)
+    words = _words(case, test)
     return shlex.join(words) if words and all(word.isprintable() for word in words) else None
 
 
-def _words(inquiry: Inquiry, test: FailedTest) -> list[str] | None:
+def _words(case: Case, test: FailedTest) -> list[str] | None:
     """The name comes from the trace, so it is never placed where it could be taken for an option."""
-    name, files = test.name, inquiry.workspace.files
-    sites = [site for trace in inquiry.traces for site in reversed(trace.sites)]
-    site = next((s for s in sites if s.definition.name.lower().startswith("test")), None)
-    site = site or next((s for s in sites if is_test(s.location.file)), None)
-    file = _as_argument(site.location.file) if site else None
+    name, files = test.name, case.workspace.files
+    frames = [frame for trace in case.stacks for frame in reversed(trace.frames)]
+    frame = next((s for s in frames if s.definition.name.lower().startswith("test")), None)
+    frame = frame or next((s for s in frames if is_test(s.location.file)), None)
+    file = _as_argument(frame.file) if frame else None
     match test.runner:
         case "pytest" | "junit" if "::" in name or (file and file.endswith(".py")):
             printed, separator, rest = name.partition("::")
@@ -36,8 +36,8 @@ def _words(inquiry: Inquiry, test: FailedTest) -> list[str] | None:
                 path = file if is_same else _as_argument(printed) if printed in files else None
                 return ["python", "-m", "pytest", f"{path}::{rest}"] if path else None
             function, bracket, parameters = name.partition("[")
-            if site and function.rpartition(".")[2] == site.definition.name:
-                node = site.definition.qualified_name.replace(".", "::")
+            if frame and function.rpartition(".")[2] == frame.definition.name:
+                node = frame.definition.qualified_name.replace(".", "::")
                 return ["python", "-m", "pytest", f"{file}::{node}{bracket}{parameters}"]
         case "unittest" if re.fullmatch(r"\w+(?:\.\w+)+", name) and not name.startswith("unittest."):
             if name.startswith("__main__."):
@@ -49,8 +49,8 @@ def _words(inquiry: Inquiry, test: FailedTest) -> list[str] | None:
                 return ["python", "-m", "unittest", name]
             if file and file.endswith(f"/{module}"):
                 return ["python", "-m", "unittest", "discover", "-s", file.removesuffix(f"/{module}"), "-k", f"*{name}"]
-        case "doctest" if sites:
-            return ["python", "-m", "doctest", _as_argument(sites[0].location.file)]
+        case "doctest" if frames:
+            return ["python", "-m", "doctest", _as_argument(frames[0].location.file)]
         case "jest" | "vitest" if file:
             runner = ["npx", "jest"] if test.runner == "jest" else ["npx", "vitest", "run"]
             return [*runner, file, f"--testNamePattern={_pattern(re.split(' [>›] ', name)[-1])}$"]
@@ -61,8 +61,8 @@ def _words(inquiry: Inquiry, test: FailedTest) -> list[str] | None:
             return ["go", "test", f"./{posixpath.dirname(file)}".rstrip("/"), f"-run={levels}"]
         case "cargo" if re.fullmatch(r"\w+(?:::\w+)*", name):
             return ["cargo", "test", "--", "--exact", name]
-        case "junit" if site and site.definition.owner:
-            cls, method = site.definition.owner, site.definition.name
+        case "junit" if frame and frame.definition.owner:
+            cls, method = frame.definition.owner, frame.definition.name
             if "pom.xml" in files:
                 return ["mvn", "test", f"-Dtest={cls}#{method}"]
             return ["./gradlew", "test", f"--tests=*{cls}.{method}"] if "gradlew" in files else None

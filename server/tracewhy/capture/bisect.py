@@ -14,7 +14,8 @@ from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import why_not_started
 from tracewhy.capture.worktree import Worktree, git, temporary_worktree
 from tracewhy.model import Commit, Failure, Report, TracewhyError
-from tracewhy.render.text import count, headline, one_line
+from tracewhy.render.text import headline, one_line
+from tracewhy.text.sentences import count
 from tracewhy.workspace import Project
 from tracewhy.workspace.git.runner import Git
 from tracewhy.workspace.secrets import with_secrets

@@ -16,13 +16,15 @@ from pathlib import Path
 from tracewhy import pipeline
 from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import Command
-from tracewhy.capture.variables import secrets_of_run, with_variables
+from tracewhy.capture.recording import read_recording
 from tracewhy.cli.inputs import open_project, project_root
 from tracewhy.cli.outputs import format_report, wants_color
 from tracewhy.cli.streams import say, write
 from tracewhy.model import Cancelled, Failure, Report, Verdict
+from tracewhy.recording.variables import secrets_of_run
 from tracewhy.render.masked import masked
-from tracewhy.render.text import count, one_line
+from tracewhy.render.text import one_line
+from tracewhy.text.sentences import count
 from tracewhy.workspace import Project, Workspace
 from tracewhy.workspace.frameworks import detect
 from tracewhy.workspace.secrets import with_secrets
@@ -100,16 +102,10 @@ class Reporter:
     def _rank(self, parsed: Report, cancelled: Callable[[], bool] = lambda: False) -> tuple[Report, Workspace]:
         self._project.invalidate()  # the user edits while a server runs
         workspace = self._project.snapshot()
-        parsed = with_variables(parsed, self._scratch / "locals")
-        coverage = None
-        if self._args.coverage:
-            from tracewhy.capture.coverage import save_recording
-
-            coverage, notices = save_recording(self._scratch, workspace)
-            parsed = replace(parsed, notices=(*parsed.notices, *notices))
+        recording = read_recording(self._scratch, with_lines=self._args.coverage)
         located = replace(pipeline.locate(parsed, workspace), frameworks=detect(workspace, self._args.command))
-        report = pipeline.rank(located, workspace, coverage=coverage, cancelled=cancelled)
-        known = secrets_of_run(self._scratch / "locals", os.environ)
+        report = pipeline.rank(located, workspace, recording=recording, cancelled=cancelled)
+        known = secrets_of_run(recording.errors, os.environ)
         report = masked(replace(report, secrets=tuple(known.replacements.items())), only_known=True)
         return with_secrets(report, workspace) if self._args.format == "markdown" else report, workspace
 

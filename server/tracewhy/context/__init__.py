@@ -13,7 +13,7 @@ from itertools import chain, islice
 from tracewhy.context.failure import clean, failure_text, lead
 from tracewhy.context.formats import FORMATS
 from tracewhy.context.pack import Pack, Piece, tokens
-from tracewhy.context.pieces import LEADING_SUSPECTS, Wish, Wishes
+from tracewhy.context.pieces import LEADING_SUSPECTS, PackCandidates, Wish
 from tracewhy.model import Report, TracewhyError
 from tracewhy.render import answer
 from tracewhy.render.masked import masked
@@ -73,7 +73,7 @@ def build(
 
     room = budget or sys.maxsize
     secrets = Secrets(with_secrets(report, workspace).secrets)
-    wishes = Wishes(report, workspace, secrets, whole_files=whole_files)
+    wishes = PackCandidates(report, workspace, secrets, whole_files=whole_files)
     imports = wishes.of_imports(depth) if related or depth is not None else iter(())
     wanted = [*chain(wishes.of_the_failure(), islice(imports, _RELATED_FILES if budget else None))]
     # Only now is every file read, and a value that is secret in one of them is masked in all.

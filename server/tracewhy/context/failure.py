@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from tracewhy.context.pack import Lead
 from tracewhy.model import Error, Report, Suspect
 from tracewhy.render import answer, stack
-from tracewhy.render.text import count, headline, one_line, printable
+from tracewhy.render.text import headline, one_line, printable
+from tracewhy.text.sentences import count
 
 _FAILURES = 5
 _ERRORS = 5

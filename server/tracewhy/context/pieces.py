@@ -8,9 +8,11 @@ from itertools import islice
 
 from tracewhy.context.pack import Piece
 from tracewhy.model import Definition, DefinitionKind, Report
-from tracewhy.render.text import count, printable
-from tracewhy.semantics.imports import ImportGraph
+from tracewhy.render.text import printable
+from tracewhy.semantics.search import Search
+from tracewhy.semantics.symbols import Symbols
 from tracewhy.text.masking import SECRET_FILE, Secrets
+from tracewhy.text.sentences import count
 from tracewhy.workspace import Workspace
 
 Wish = tuple[Piece, ...]
@@ -20,16 +22,15 @@ _FRAMES = 30
 _LONGEST_OTHER = 60  # lines of a class, a constant or a module; a function is whole however long
 _AROUND = 12  # lines either side, in an excerpt
 _USES = 12  # for one suspect
-_NAME = re.compile(r"(?<![\w$.])([A-Za-z_$][\w$]*)(?:\.([A-Za-z_$][\w$]*))?")
 
 
-class Wishes:
+class PackCandidates:
     def __init__(self, report: Report, workspace: Workspace, secrets: Secrets, *, whole_files: bool) -> None:
         self._secrets = secrets
         self._report = report
         self._workspace = workspace
         self._whole_files = whole_files
-        self._graph = ImportGraph(workspace)
+        self._symbols = Symbols(Search(workspace))
         self._masked: dict[str, list[str]] = {}
         self._frames = [
             (frame.definition, frame.location.line if frame.location else frame.definition.line)
@@ -54,7 +55,7 @@ class Wishes:
         yield from map(self._diff, self._starting_files(frames=True)[:_FRAMES])
 
     def of_imports(self, depth: int | None) -> Iterator[Wish]:
-        for file, degree, importer in self._graph.walk(self._starting_files(frames=True), depth):
+        for file, degree, importer in self._symbols.imports.walk(self._starting_files(frames=True), depth):
             yield self._file(file, f"imported by `{importer}`, {count(degree, 'step')} from the failure")
 
     def _starting_files(self, *, frames: bool) -> list[str]:
@@ -104,31 +105,11 @@ class Wishes:
 
     def _uses(self, definition: Definition, line: int) -> Iterator[Definition]:
         """The project's definitions that this one names, those on the suspect line first."""
-        source, outline = self._workspace.source(definition.file), self._workspace.outline(definition.file)
-        if source is None:
-            return
-        body = source.between(definition.first_line, definition.last_line) if definition.is_callable else ""
-        for name, member in dict.fromkeys(_NAME.findall(f"{source.line(line)}\n{body}")):
-            if name in ("self", "this", "cls"):
-                found = outline.qualified(f"{definition.owner}.{member}")
-            else:
-                found = self._look_up(definition.file, name, member)
-            yield from (other for other in found[-1:] if other != definition)
-
-    def _look_up(self, file: str, name: str, member: str, hops: int = 3) -> list[Definition]:
-        outline = self._workspace.outline(file)
-        if found := outline.qualified(f"{name}.{member}") or outline.qualified(name):
-            return found
-        for item in (item for item in outline.imports if item.alias == name and hops):
-            target = self._graph.module_file(file, item.module)
-            own, rest = (member, "") if item.name is None else (name if item.name == "default" else item.name, member)
-            if target and own and (found := self._look_up(target, own, rest, hops - 1)):
-                return found
-            if member and (
-                module := self._graph.module_file(file, re.sub(r"\.?$", f".{item.name}", item.module, count=1))
-            ):
-                return self._look_up(module, member, "", hops - 1)
-        return []
+        body = self._workspace.body(definition)
+        statements = (*body.at(line), *(body.statements if definition.is_callable else ()))
+        for expression in (expression for statement in statements for expression in statement.walk()):
+            found = self._symbols.meanings(expression, definition, guess=False)[-1:]
+            yield from (other for other, _ in found if other != definition and not other.is_module)
 
 
 def _length(definition: Definition) -> int:

@@ -13,7 +13,8 @@ from tracewhy.lsp import words
 from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Mark, Ranked, placed_frames
 from tracewhy.model import Band, Failure, Location, Suspect, Verdict
 from tracewhy.render import answer
-from tracewhy.render.text import count, percent
+from tracewhy.render.text import percent
+from tracewhy.text.sentences import count
 
 MAX_CHAIN = 8
 MAX_FRAME_MARKS = 100

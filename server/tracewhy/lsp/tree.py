@@ -10,7 +10,8 @@ from typing import Any
 from tracewhy.lsp import words
 from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
 from tracewhy.model import Error, Frame, Origin
-from tracewhy.render.text import count, percent
+from tracewhy.render.text import percent
+from tracewhy.text.sentences import count
 
 Node = dict[str, Any]  # `Node` in client/src/protocol.ts
 

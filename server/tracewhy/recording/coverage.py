@@ -121,21 +121,23 @@ class Coverage:
         return Spectrum(self._files, frozenset(failing), frozenset(passing)) if failing and self._files else None
 
 
-def load(workspace: Workspace, path: Path | None = None) -> Coverage | None:
-    """Read the named data, or else the newest that lies in a usual place; None if there is none.
+def load(workspace: Workspace, given: Measurement | Path | None = None) -> Coverage | None:
+    """Read the given data, or else the newest that lies in a usual place; None if there is none.
 
     Only data that the user named raises TracewhyError when it cannot be read.
     """
-    found = path or _find(workspace.root)
-    if found is None:
+    measurement = given or _find(workspace.root)
+    if isinstance(path := measurement, Path):
+        name = path.relative_to(workspace.root).as_posix() if path.is_relative_to(workspace.root) else path.name
+        try:
+            measurement = read_measurement(path, name)
+        except TracewhyError as error:
+            if given:
+                raise TracewhyError(f"cannot read the coverage data in {name}: {error}") from error
+            return Coverage(workspace, {}, {}, [f"{name} was not used: {error}."])
+    if not isinstance(measurement, Measurement):
         return None
-    name = found.relative_to(workspace.root).as_posix() if found.is_relative_to(workspace.root) else found.name
-    try:
-        measurement = read_measurement(found)
-    except TracewhyError as error:
-        if path:
-            raise TracewhyError(f"cannot read the coverage data in {name}: {error}") from error
-        return Coverage(workspace, {}, {}, [f"{name} was not used: {error}."])
+    name = measurement.name
     files = _in_project(measurement, workspace)
     stale = sorted(file for file, data in files.items() if _is_stale(workspace, file, data, measurement.written_at))
     notices = [] if files else [f"{name} was not used: it covers no file of this project."]
@@ -189,8 +191,6 @@ def _is_stale(workspace: Workspace, file: str, data: FileData, written_at: float
     source = workspace.source(file)
     if source is None:
         return True
-    if data.digest:
-        return data.digest != source.digest
     if file in workspace.unsaved or (data.ran | data.measured).bit_length() - 1 > len(source.lines):
         return True
     try:

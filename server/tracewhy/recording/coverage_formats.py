@@ -24,7 +24,6 @@ _MAX_LINE = 1_000_000
 class FileData:
     runs: dict[str, int] = field(default_factory=dict)  # the lines that each test ran
     measured: int = 0  # the lines that could have run, where the format says
-    digest: str | None = None  # of the source that ran, in our own recordings
 
     @property
     def ran(self) -> int:
@@ -36,6 +35,7 @@ class FileData:
 
 @dataclass(slots=True)
 class Measurement:
+    name: str  # by which a notice refers to it
     written_at: float
     files: dict[str, FileData] = field(default_factory=dict)  # by the data's own paths, with forward slashes
     outcomes: dict[str, str] = field(default_factory=dict)  # passed, failed or skipped, in our own recordings
@@ -51,14 +51,14 @@ def lines_of(lines: int) -> Iterator[int]:
         lines ^= lowest
 
 
-def read_measurement(path: Path) -> Measurement:
+def read_measurement(path: Path, name: str) -> Measurement:
     try:
         status = path.stat()
         if status.st_size > MAX_BYTES:
             raise TracewhyError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
         with path.open("rb") as file:
             head = file.read(4096)
-        measurement = Measurement(status.st_mtime)
+        measurement = Measurement(name, status.st_mtime)
         if head.startswith(b"SQLite format 3"):
             _read_coverage_py(path, measurement)
         elif b"<coverage" in head.replace(b"\0", b""):
@@ -93,11 +93,6 @@ def _read_coverage_py(path: Path, measurement: Measurement) -> None:
             files[file].add(tests[test], int.from_bytes(bits, "little"))
         for file, test, start, end in database.execute("SELECT file_id, context_id, fromno, tono FROM arc"):
             files[file].add(tests[test], _bit(start) | _bit(end))
-        if tables >= {"tracewhy_source", "tracewhy_outcome"}:
-            for file, digest in database.execute("SELECT file_id, digest FROM tracewhy_source"):
-                files[file].digest = digest
-            outcomes = database.execute("SELECT context_id, outcome FROM tracewhy_outcome")
-            measurement.outcomes = {tests[test]: outcome for test, outcome in outcomes}
 
 
 def _read_lcov(path: Path, measurement: Measurement) -> None:

@@ -6,20 +6,14 @@ from collections.abc import Sequence
 
 from tracewhy.model import Evidence, Report, Step, Suspect, Verdict
 
-_LEADS = {Verdict.CANNOT_TELL: "Cannot tell", Verdict.OUTSIDE_CODE: "Outside the code"}
+_LEADS = {Verdict.CANNOT_TELL: "Cannot tell", Verdict.OUTSIDE_CODE: "The cause seems to lie outside the code"}
 
 
 def no_answer(report: Report) -> tuple[str, str] | None:
     """The verdict in words and its reason, unless the report names a culprit."""
     if report.verdict is Verdict.SUSPECTS and report.suspects:
         return None
-    lead = _LEADS.get(report.verdict, _LEADS[Verdict.CANNOT_TELL])
-    head, colon, rest = report.summary.partition(": ")
-    if colon and head.lower().startswith(lead.lower()):
-        return head[0].upper() + head[1:], rest
-    if colon and head.lower().endswith(lead.lower()):
-        return head, rest
-    return lead, report.summary
+    return _LEADS.get(report.verdict, _LEADS[Verdict.CANNOT_TELL]), report.reason or report.summary
 
 
 def leads_title(report: Report) -> str:
@@ -28,11 +22,11 @@ def leads_title(report: Report) -> str:
 
 
 def supporting(suspect: Suspect) -> list[Evidence]:
-    return [evidence for evidence in suspect.evidence if evidence.weight >= 0]
+    return [evidence for evidence in suspect.evidence if evidence.weight >= 0 and evidence.is_for_people]
 
 
 def opposing(suspect: Suspect) -> list[Evidence]:
-    return [evidence for evidence in suspect.evidence if evidence.weight < 0]
+    return [evidence for evidence in suspect.evidence if evidence.weight < 0 and evidence.is_for_people]
 
 
 def value_path(suspect: Suspect) -> Sequence[Step]:

@@ -24,6 +24,7 @@ def to_dict(report: Report) -> Json:
         "advice": _advice(report.advice),
         "frameworks": [{"name": detected.name, "evidence": detected.evidence} for detected in report.frameworks],
         "notices": list(report.notices),
+        "omitted": [{"limit": limit, "count": number} for limit, number in report.omitted],
     }
 
 

@@ -9,7 +9,8 @@ from pathlib import PurePosixPath
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
 from tracewhy.render.masked import masked
-from tracewhy.render.text import band_name, capitalized, count, headline, one_line, percent, printable, split_code
+from tracewhy.render.text import band_name, headline, one_line, percent, printable, split_code
+from tracewhy.text.sentences import capitalized, count
 
 _SYNTAX = re.compile(
     r"[\\`*\[\]<>|~&$#@]"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tracewhy.model import Error, Frame, Origin, Relation
-from tracewhy.render.text import count
+from tracewhy.text.sentences import count
 
 RELATIONS = {
     Relation.CAUSE: "Caused by",

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from tracewhy.model import Advice, Error, Failure, Fix, Location, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
-from tracewhy.render.text import band_name, capitalized, count, headline, one_line, percent, printable, split_code
+from tracewhy.render.text import band_name, headline, one_line, percent, printable, split_code
+from tracewhy.text.sentences import capitalized, count
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN, _MARK = "1", "2", "31", "32", "33", "36", "1;31"
 _BAND_STYLES = {"high": _GREEN, "medium": _GREEN, "low": _YELLOW, "very low": _DIM}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.model import Error, Suspect
+from tracewhy.text.sentences import count
 
 # Controls that a terminal would obey, characters that reorder or break a line, and what UTF-8 cannot encode.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -32,15 +33,6 @@ def split_code(sentence: str) -> Iterator[tuple[str, bool]]:
         yield found[2], True
         position = found.end()
     yield sentence[position:], False
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def capitalized(sentence: str) -> str:
-    """Only a plain first word gets a capital: a path or an identifier keeps its spelling."""
-    return sentence[0].upper() + sentence[1:] if re.match(r"[a-z]+[ ,]", sentence) else sentence
 
 
 def percent(confidence: float) -> str:

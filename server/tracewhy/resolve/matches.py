@@ -7,6 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from tracewhy.knowledge.modules import NODE_MODULES
 from tracewhy.resolve.lines import Fit
 from tracewhy.resolve.paths import PathKey
 from tracewhy.syntax.languages import is_side_folder
@@ -19,12 +20,6 @@ Prefixes = tuple[tuple[str, ...], tuple[str, ...]]
 
 _COMMON_NAME = 100  # files; such a name, as `index.js`, says nothing without its folder
 _SOURCE_ROOTS = ((), ("src",), ("lib",), ("python",))
-_NODE_MODULES = frozenset(
-    {
-        "assert", "buffer", "child_process", "dns", "domain", "events", "fs", "http", "https", "module", "net",
-        "node", "path", "stream", "timers", "tls", "url", "util", "vm", "zlib",
-    }
-)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +58,11 @@ def is_library_name(key: PathKey) -> bool:
     top = key.segments[0].partition(".")[0]
     if key.rooted:
         return False
-    return top in sys.stdlib_module_names if key.extension == "py" else key.text == f"{top}.js" and top in _NODE_MODULES
+    return (
+        top in sys.stdlib_module_names
+        if key.extension == "py"
+        else key.text == f"{top}.js" and top in (*NODE_MODULES, "node")
+    )
 
 
 def _compare(key: PathKey, file: str) -> Match:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracewhy.semantics.node_modules import NodeResolver
 from tracewhy.semantics.python_modules import python_module_file
-
-if TYPE_CHECKING:
-    from tracewhy.workspace.workspace import Workspace
+from tracewhy.syntax.languages import PYTHON
+from tracewhy.syntax.outline import Import
+from tracewhy.workspace import Workspace
 
 _DYNAMIC_IMPORT = re.compile(r"""(?:import_module|__import__)\(\s*["']([\w.]+)["']\s*[,)]""")
 
@@ -30,9 +30,15 @@ class ImportGraph:
     def module_file(self, importer: str, module: str) -> str | None:
         """The project file behind a module as `importer` spells it; None for a library's."""
         language = self._workspace.language(importer)
-        if language and language.family == "javascript":
+        if language and language.is_script:
             return self._node.resolve(importer, module)
         return python_module_file(self._workspace.files, importer, module)
+
+    def submodule(self, importer: str, item: Import) -> str | None:
+        """The file that `from package import name` means, if that name is a module."""
+        dot = "" if item.module.endswith(".") else "."
+        is_named = item.name not in (None, "*") and self._workspace.language(importer) is PYTHON
+        return self.module_file(importer, f"{item.module}{dot}{item.name}") if is_named else None
 
     def imported_by(self, importer: str) -> list[str]:
         """The project files that this one imports."""
@@ -57,11 +63,7 @@ class ImportGraph:
             return
         is_python = language.family == "python"
         for item in self._workspace.outline(importer).imports:
-            submodule = None
-            if is_python and item.name not in (None, "*"):
-                dot = "" if item.module.endswith(".") else "."
-                submodule = self.module_file(importer, f"{item.module}{dot}{item.name}")
-            yield submodule or self.module_file(importer, item.module)
+            yield self.submodule(importer, item) or self.module_file(importer, item.module)
         for call in _DYNAMIC_IMPORT.finditer(source.text) if is_python else ():
             if "#" not in source.text[source.text.rfind("\n", 0, call.start()) + 1 : call.start()]:
                 yield self.module_file(importer, call[1])

@@ -11,6 +11,8 @@ from typing import cast
 from tracewhy.model import Definition, Span
 from tracewhy.syntax.source import Source
 
+Selector = str | int | None  # a key, a position, or any item
+
 
 class ExprKind(Enum):
     """The comments say what `name` and `parts` hold."""
@@ -88,6 +90,27 @@ class Expression:
     def is_self(self) -> bool:
         return self.kind is ExprKind.NAME and self.name in ("self", "cls", "this")
 
+    @property
+    def is_optional(self) -> bool:
+        """`a?.b`, which is `undefined` when `a` is."""
+        return self.is_attribute and self.text.removesuffix(self.name).rstrip().endswith("?.")
+
+    @property
+    def root(self) -> Expression:
+        """The `a` of `a.b[c].d()`."""
+        return self.parts[0].root if self.is_attribute or self.is_call or self.is_index else self
+
+    @property
+    def selector(self) -> Selector:
+        """The item that this picks as a key."""
+        if self.kind is ExprKind.NUMBER and self.name.isdecimal() and len(self.name) < 4:
+            return int(self.name)
+        return self.name if self.is_string and not self.parts else None
+
+    def keyword(self, name: str) -> Expression | None:
+        """The value of a call's keyword argument."""
+        return next((a.parts[0] for a in self.arguments if a.is_keyword and a.name == name), None)
+
     def walk(self) -> Iterator[Expression]:
         """This and everything in it, outer first."""
         pending = [self]
@@ -96,6 +119,17 @@ class Expression:
             yield expression
             pending += expression.parts[::-1]
 
+    def bound_names(self) -> Iterator[Expression]:
+        """The variables that this sets when it is the target of an assignment."""
+        if self.is_name:
+            yield self
+        for part in self.parts[self.kind is ExprKind.PAIR :] if self.receiver is None else ():
+            yield from part.bound_names()
+
+    def holds(self, other: Expression) -> bool:
+        start, end = (self.line, self.column), (self.end_line, self.end_column)
+        return start <= (other.line, other.column) and (other.end_line, other.end_column) <= end
+
     def __repr__(self) -> str:
         return f"<{self.kind.name} {self.text}>"
 
@@ -103,6 +137,9 @@ class Expression:
 class StmtKind(Enum):
     ASSIGN = auto()
     UPDATE = auto()  # `+=` and its kin
+    DECLARE = auto()  # an annotation with no value
+    GLOBAL = auto()  # the targets belong to an outer scope
+    RECEIVE = auto()  # the targets are a closure's parameters, and the value is the call that is given the closure
     LOOP = auto()  # the targets take each item of the value
     ENTER = auto()  # `with value as target`
     CATCH = auto()  # the value is the exception's class
@@ -116,42 +153,60 @@ class StmtKind(Enum):
     EVALUATE = auto()
 
 
+class BlockKind(Enum):
+    IF = auto()
+    ELSE = auto()
+    LOOP = auto()
+    TRY = auto()
+    CATCH = auto()
+    WITH = auto()
+    CLOSURE = auto()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Block:
     """A stretch of statements that may be skipped, repeated or guarded."""
 
-    kind: str  # if, else, loop, try, catch, with, closure
+    kind: BlockKind
     line: int
     last_line: int
-    subject: Expression | None = None  # the condition, the iterable, the caught class or the context manager
+    subject: Expression | None = None  # the condition, the iterable, the caught class, the manager or the closure
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Statement:
     kind: StmtKind
     line: int
     last_line: int
     value: Expression | None
     targets: tuple[Expression, ...] = ()
-    operator: str = ""  # of an update
+    operator: str = ""  # of an update, or the keyword of a jump
     blocks: tuple[Block, ...] = ()  # those around it, outermost first
+    annotation: str = ""
+    scope: Expression | None = None  # the closure or comprehension outside which its targets do not exist
 
     def walk(self) -> Iterator[Expression]:
-        for expression in (*self.targets, self.value):
+        for expression in (*self.targets, None if self.kind is StmtKind.RECEIVE else self.value):
             if expression is not None:
                 yield from expression.walk()
 
-    def inside(self, kind: str) -> Block | None:
-        return next((block for block in reversed(self.blocks) if block.kind == kind), None)
+    @cached_property
+    def written_names(self) -> frozenset[str]:
+        return frozenset(e.name for target in self.targets for e in target.walk() if e.is_name)
+
+    def inside(self, kind: BlockKind) -> Block | None:
+        return next((block for block in reversed(self.blocks) if block.kind is kind), None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Parameter:
     name: str
     line: int
+    position: int
     default: Expression | None = None
     annotation: str = ""
     stars: str = ""  # `*` or `**` for one that collects the rest
+    taken: tuple[Selector, ...] = ()  # how it is destructured from the argument
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +217,7 @@ class Body:
     decorators: tuple[Expression, ...] = ()
     is_async: bool = False
     falls_through: bool = False  # some path reaches the end without returning or raising
-    docstring: tuple[int, int] | None = None  # its first and last line
+    result: str = ""  # the annotation of what it returns
 
     @cached_property
     def expressions(self) -> list[Expression]:
@@ -174,18 +229,27 @@ class Body:
 
     @cached_property
     def returns(self) -> list[Statement]:
-        return [s for s in self.statements if s.kind is StmtKind.RETURN and not s.inside("closure")]
+        return [s for s in self.statements if s.kind is StmtKind.RETURN and not s.inside(BlockKind.CLOSURE)]
 
     @cached_property
     def locals(self) -> frozenset[str]:
         """The parameters, and every name that a statement binds."""
-        targets = (target for statement in self.statements for target in statement.targets)
-        bound = (e for target in targets if target.receiver is None for e in target.walk() if e.kind is ExprKind.NAME)
-        return frozenset({parameter.name for parameter in self.parameters} | {name.name for name in bound})
+        targets = (target for s in self.statements for target in s.targets if s.kind is not StmtKind.GLOBAL)
+        bound = {name.name for target in targets for name in target.bound_names()}
+        return frozenset({parameter.name for parameter in self.parameters} | bound) - self.globals
+
+    @cached_property
+    def globals(self) -> frozenset[str]:
+        return frozenset(target.name for s in self.statements if s.kind is StmtKind.GLOBAL for target in s.targets)
 
     @cached_property
     def is_generator(self) -> bool:
         return any(statement.kind is StmtKind.YIELD for statement in self.statements)
+
+    @property
+    def value(self) -> Expression | None:
+        """What a variable is defined as."""
+        return self.statements[0].value if self.statements else None
 
     def at(self, line: int) -> list[Statement]:
         return [statement for statement in self.statements if statement.line <= line <= statement.last_line]

@@ -16,6 +16,10 @@ class Language:
     grammar: tuple[str, str] | None = None  # the tree-sitter module and its function; without one, patterns serve
     null: str = "null"
 
+    @property
+    def is_script(self) -> bool:
+        return self.family == "javascript"
+
 
 PYTHON = Language("python", ("py", "pyw"), "python", ("tree_sitter_python", "language"), "None")
 LANGUAGES = (

@@ -12,9 +12,11 @@ from tracewhy.model import Definition, DefinitionKind
 # Plain tuples, so that they can be cached by content whatever the file is called.
 DefinitionRow = tuple[str, str, int, int, int, tuple[str, ...]]  # name, kind, line, first line, last line, bases
 ImportRow = tuple[str, str | None, str | None, int]
-OutlineData = tuple[list[DefinitionRow], list[ImportRow]]
+ExportRow = tuple[str, str, int]  # the exported name, the name within the file, the line
+OutlineData = tuple[list[DefinitionRow], list[ImportRow], list[ExportRow]]
 
 MODULE_NAME = "<module>"
+WHOLE_MODULE = "="  # the exported name of what is assigned to `module.exports`
 _KINDS = {kind.value: kind for kind in DefinitionKind}
 
 
@@ -43,6 +45,10 @@ class Outline:
     @cached_property
     def imports(self) -> tuple[Import, ...]:
         return tuple(Import(*row) for row in self._data[1])
+
+    @cached_property
+    def exports(self) -> dict[str, tuple[str, int]]:
+        return {name: (local, line) for name, local, line in self._data[2]}
 
     def enclosing(self, line: int) -> list[Definition]:
         """Every definition that holds the line, innermost first, ending with the module."""

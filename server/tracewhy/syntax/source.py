@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import io
+import re
 import tokenize
 from contextlib import suppress
 from functools import cached_property
 
+from tracewhy.model import Span
 from tracewhy.text.decoding import BinaryData, decode
 
 
@@ -31,6 +33,25 @@ class Source:
     def line(self, number: int) -> str:
         """Empty past either end of the file."""
         return self.lines[number - 1] if 1 <= number <= len(self.lines) else ""
+
+    def span_of(self, number: int) -> Span:
+        """A line without its margins."""
+        text = self.line(number)
+        start = len(text) - len(text.lstrip())
+        return Span(number, start, number, max(len(text.rstrip()), start))
+
+    def at(self, span: Span) -> str:
+        lines = [self.line(number) for number in range(span.line, span.end_line + 1)]
+        lines[-1] = lines[-1][: span.end_column]
+        return "\n".join(lines)[span.column :]
+
+    def find(self, pattern: str, first: int = 1, last: int | None = None) -> list[Span]:
+        """Where the pattern's first group stands in those lines."""
+        return [
+            Span(number, found.start(1), number, found.end(1))
+            for number, line in enumerate(self.lines[first - 1 : last], first)
+            for found in re.finditer(pattern, line)
+        ]
 
     def between(self, first: int, last: int) -> str:
         return "\n".join(self.lines[max(first, 1) - 1 : last])

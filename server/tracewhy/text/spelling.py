@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def is_near_miss(found: str, wanted: str) -> bool:
-    """They differ only in case or separators, or by one slip of the hand in a name that is not short."""
+    """They differ only in case or separators or, unless short, by one added, dropped, changed or swapped letter."""
     if found == wanted or not found or not wanted:
         return False
     first, second = sorted((_plain(found), _plain(wanted)), key=len)
@@ -25,6 +25,12 @@ def is_near_miss(found: str, wanted: str) -> bool:
 
 def near_misses(names: Iterable[str], wanted: str) -> list[str]:
     return sorted({name for name in names if is_near_miss(name, wanted)})
+
+
+def the_near_miss(names: Iterable[str], wanted: str, suggestion: str = "") -> str:
+    """The only near miss, or else the runtime's own suggestion if it is as close. Nobody means `__name__` by `name`."""
+    near = near_misses((name for name in names if name.startswith("__") == wanted.startswith("__")), wanted)
+    return near[0] if len(near) == 1 else suggestion * is_near_miss(suggestion, wanted)
 
 
 def _plain(name: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any
 
 from tracewhy.model import Frame, Report
-from tracewhy.render.text import count
+from tracewhy.text.sentences import count
 from tracewhy.trace_error.frames import describe
 from tracewhy.workspace import Workspace
 

@@ -66,6 +66,13 @@ class Workspace:
         """None unless the path is a project file that holds readable text."""
         return self.file(path).source
 
+    def text(self, path: str) -> Source:
+        """The same, but empty in place of None."""
+        return self.source(path) or Source("")
+
+    def line(self, path: str, number: int) -> str:
+        return self.text(path).line(number)
+
     def saved(self, path: str) -> bytes | None:
         """A project file's exact bytes, line endings included; for an unsaved buffer, those of its text."""
         if path in self.unsaved and (source := self.source(path)):
@@ -116,7 +123,7 @@ class Workspace:
     def history(self) -> History:
         from tracewhy.workspace.git.history import History
 
-        return History(self.git, self.store, self.files, self.unsaved, self.source)
+        return History(self.git, self.store, self.files, self.files.untracked | self.unsaved, self.source)
 
     def _load_with_digest(self, path: str) -> tuple[str, Source | None]:
         if path in self.unsaved:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from tracewhy.model import FailedTest
 from tracewhy.parse.drafts import Trace
 from tracewhy.parse.limits import join_message
+from tracewhy.text.brackets import split_outside_brackets
 
 _LITERAL = re.compile(
     r"""-?\d[\d._e]*|[bru]?(["']).*\1|None|True|False|[\[({][^A-Za-z]*[\])}]|\[["'].*["']\]|\{["'].*\}"""
@@ -70,17 +71,3 @@ def _oriented(left: str, right: str, written: list[str]) -> Values:
 def _is_expectation(code: str) -> bool:
     code = code.strip()
     return bool(_LITERAL.fullmatch(code)) or code.lower().startswith(("expect", "want"))
-
-
-def split_outside_brackets(text: str, separator: str) -> list[str]:
-    parts = []
-    depth = start = 0
-    for token in re.finditer(rf"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\[\](){{}}]|{re.escape(separator)}""", text):
-        if token[0] == separator and depth <= 0:
-            parts.append(text[start : token.start()])
-            start = token.end()
-        elif len(token[0]) == 1:
-            depth += (token[0] in "[({") - (token[0] in "])}")
-    if not parts and text.count(separator) == 1:
-        return text.split(separator)  # an abbreviated value may have lost a bracket or a quote
-    return [*parts, text[start:]]

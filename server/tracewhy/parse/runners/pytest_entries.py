@@ -9,8 +9,8 @@ from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, call_at
 from tracewhy.parse.limits import join_message
 from tracewhy.parse.lines import Line, indent, text_at
-from tracewhy.parse.runners.comparisons import split_outside_brackets
 from tracewhy.parse.runtimes.python.exceptions import chain_relation, is_carets, mark, split_exception
+from tracewhy.text.brackets import split_outside_brackets
 
 _PATH = r"(?:[A-Za-z]:)?(?:<[^>]+>|[^\s:][^:]*?\.\w+)"
 _SHORT = re.compile(rf"\s*({_PATH}):(\d+): in (\S.*)$")

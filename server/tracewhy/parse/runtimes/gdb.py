@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at, link
 from tracewhy.parse.lines import Line, claim, indent
-from tracewhy.parse.runners.comparisons import split_outside_brackets
+from tracewhy.text.brackets import split_outside_brackets
 
 _CALL = r"(?:0x[0-9a-f]+ in )?(\S.*?) \((|\w+(?:@entry)?=.*|\.\.\.)\)(?: at (\S.*):(\d+)| from \S.*)?$"
 _FRAME = re.compile(rf"\s*#(\d+) +{_CALL}")

@@ -21,7 +21,7 @@ from tracewhy.workspace.cache.eviction import evict
 T = TypeVar("T")
 
 # Raise this when what is cached changes shape or meaning: the old file is then no longer opened.
-_LAYOUT = 3
+_LAYOUT = 4
 _MAX_BYTES = 500 << 20  # of all projects together
 _OUR_FILE = re.compile(r"([0-9a-f]{24}-.+-py\d+\.sqlite)(-wal|-shm)?")
 _MAX_VALUES = 50_000

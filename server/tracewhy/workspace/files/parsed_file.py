@@ -37,7 +37,7 @@ class ParsedFile:
     @cached_property
     def outline(self) -> Outline:
         source, language = self.source, self.language
-        data: OutlineData = ([], [])
+        data: OutlineData = ([], [], [])
         if source and language:
             key = f"outline {language.name} {source.digest}"
             data = self._store.remembered(key, lambda: _read_outline(source, language))
@@ -45,7 +45,7 @@ class ParsedFile:
 
     def body(self, definition: Definition) -> Body:
         if (body := self._bodies.get(definition)) is None:
-            from tracewhy.syntax.statements import read_body
+            from tracewhy.syntax.lowering import read_body
 
             body = self._bodies.setdefault(definition, read_body(definition, self.source, self.language))
         return body
@@ -83,6 +83,6 @@ class RecentFiles:
 
 
 def _read_outline(source: Source, language: Language) -> OutlineData:
-    from tracewhy.syntax.definitions import read_outline
+    from tracewhy.syntax.lowering import read_outline
 
     return read_outline(source, language)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -13,7 +13,6 @@ from functools import cached_property
 from tracewhy.model import Commit, TracewhyError
 from tracewhy.syntax.source import Source, decode_source
 from tracewhy.workspace.cache.store import Store
-from tracewhy.workspace.files.listing import FileList
 from tracewhy.workspace.git.runner import Git
 
 RECENT_COMMITS = 150
@@ -36,12 +35,12 @@ class Change:
 
 class History:
     def __init__(
-        self, git: Git, store: Store, files: FileList, unsaved: frozenset[str], source: Callable[[str], Source | None]
+        self, git: Git, store: Store, files: Container[str], new: frozenset[str], source: Callable[[str], Source | None]
     ) -> None:
         self._git = git
         self._store = store
         self._files = files
-        self._unsaved = unsaved
+        self._new = new  # untracked or unsaved
         self._source = source
         self._reading: threading.Thread | None = None
         self._blames: dict[str, dict[int, Change]] = {}
@@ -140,10 +139,6 @@ class History:
                     self._blames[path] = blame
         return {path: self._blames[path] for path in paths}
 
-    def known_blame(self, path: str) -> Mapping[int, Change]:
-        """What `recent_blame` has already found for a file."""
-        return self._blames.get(path, {})
-
     def last_commit(self, path: str, line: int) -> Commit | None:
         """However old it is, which can take a second on a long history. None for an uncommitted line."""
         old_line = self._kept_lines(self.head, path).get(line) if self.head else None
@@ -161,7 +156,7 @@ class History:
         prefix = self._git.text("rev-parse", "--show-prefix")
         entries = self._git.fields("status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", ".")
         edited = {path for entry in entries if (path := entry[3:].removeprefix(prefix)) in self._files}
-        return frozenset(edited | self._files.untracked | self._unsaved)
+        return frozenset(edited | self._new)
 
     @cached_property
     def _ignored(self) -> frozenset[str]:

@@ -1,0 +1,68 @@
+"""The second half of the pipeline: choose the failures to rank, rank each, and put the report together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import replace
+
+from tracewhy.advise import advise
+from tracewhy.diagnose.case import open_case
+from tracewhy.guard import Guard
+from tracewhy.mistakes import diagnose
+from tracewhy.model import Failure, Report, Verdict
+from tracewhy.rank.candidates import collect
+from tracewhy.rank.suspects import merge_suspects, rank_suspects
+from tracewhy.rank.verdict import conclude, is_unrelated
+from tracewhy.recording import Recording
+from tracewhy.recording.coverage import Coverage
+from tracewhy.recording.variables import with_variables
+from tracewhy.workspace import Workspace
+
+MAX_RANKED_FAILURES = 5
+
+
+def chosen_failures(report: Report) -> dict[int, Failure | None]:
+    """Those that get ranked, by their index; or None for the prose, if there is no failure."""
+    placed = {
+        n: f for n, f in enumerate(report.failures) if any(frame.location for e in f.errors for frame in e.frames)
+    }
+    errors = {
+        n: f for n, f in placed.items() if f.test or not all((e.type or "").endswith("Warning") for e in f.errors)
+    }
+    return dict(list((errors or placed).items())[:MAX_RANKED_FAILURES]) or {0: next(iter(report.failures), None)}
+
+
+def analyse(
+    report: Report,
+    workspace: Workspace,
+    recording: Recording,
+    coverage: Coverage | None,
+    since: str | None,
+    guard: Guard,
+) -> Report:
+    report = with_variables(report, recording.errors)
+    cases, diagnoses, ranked = {}, {}, {}
+    for number, failure in chosen_failures(report).items():
+        case = cases[number] = open_case(workspace, failure, report.prose, guard, coverage, since)
+        candidates, diagnoses[number] = collect(case, guard), diagnose(case, guard)
+        is_ranked = not is_unrelated(case, candidates, diagnoses[number])
+        ranked[number] = rank_suspects(case, candidates, diagnoses[number]) if is_ranked else ()
+    failures = tuple(replace(failure, suspects=ranked.get(n, ())) for n, failure in enumerate(report.failures))
+    suspects = merge_suspects(failures) if failures else ranked[0]
+    leading = [n for n, own in ranked.items() if own and own[0].definition == suspects[0].definition]
+    lead = next(iter(leading or cases))
+    report = conclude(replace(report, failures=failures, suspects=suspects), cases[lead], diagnoses[lead])
+    advice = advise(cases[lead], ranked[lead] if leading and report.verdict is Verdict.SUSPECTS else (), guard)
+    notices = [*report.notices, *recording.notices, *(coverage.notices if coverage else ()), *guard.skipped]
+    notices += workspace.history.notices()
+    if len(ranked) == MAX_RANKED_FAILURES < len(failures):
+        notices.append(f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.")
+    if not workspace.files.whole:
+        notices.append(
+            f"Only the first {len(workspace.files):,} files were listed; name the project's own folder as the root."
+        )
+    if workspace.jedi_failed:
+        notices.append("jedi did not answer, so methods that share a name were not told apart.")
+    omitted = tuple(sorted(sum((case.search.omitted for case in cases.values()), Counter[str]()).items()))
+    incomplete = report.incomplete or bool(guard.skipped) or workspace.jedi_failed
+    return replace(report, advice=advice, notices=tuple(notices), omitted=omitted, incomplete=incomplete)

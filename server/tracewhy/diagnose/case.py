@@ -1,0 +1,170 @@
+"""One question put to the ranker, with all that is known before anything is scored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+
+from tracewhy.diagnose.operands import Operand
+from tracewhy.diagnose.stacks import ErrorStack, ProjectFrame, read_stacks
+from tracewhy.diagnose.symptom import Symptom
+from tracewhy.diagnose.text_search import TextSearch
+from tracewhy.diagnose.texts import is_described, text_fields
+from tracewhy.diagnose.value_flow import follow_values
+from tracewhy.diagnose.value_graph import ValueGraph
+from tracewhy.guard import Guard
+from tracewhy.knowledge.inputs import InputKind
+from tracewhy.knowledge.symptoms import Fault, Use
+from tracewhy.model import Definition, FailedTest, Failure, Location
+from tracewhy.recording.coverage import Coverage, Spectrum
+from tracewhy.semantics.search import Search
+from tracewhy.semantics.symbols import Symbols
+from tracewhy.syntax.languages import PYTHON, is_test, language_of
+from tracewhy.workspace import Workspace
+from tracewhy.workspace.git.history import Change
+
+_BLAMED_FILES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    workspace: Workspace
+    symbols: Symbols
+    search: Search
+    failure: Failure | None
+    prose: str
+    kind: InputKind
+    stacks: tuple[ErrorStack, ...]  # the one nearest to the cause comes first
+    graphs: tuple[ValueGraph, ...]  # of the first two stacks
+    text: TextSearch
+    null: str  # what the failing code's language calls no value
+    coverage: Coverage | None = None
+    since: str | None = None
+
+    @property
+    def frames(self) -> tuple[ProjectFrame, ...]:
+        return self.stacks[0].frames if self.stacks else ()
+
+    @property
+    def symptom(self) -> Symptom:
+        return self.stacks[0].symptom if self.stacks else Symptom()
+
+    @property
+    def values(self) -> ValueGraph:
+        return self.graphs[0] if self.graphs else ValueGraph()
+
+    @property
+    def test(self) -> FailedTest | None:
+        return self.failure.test if self.failure else None
+
+    @property
+    def near(self) -> str:
+        """The file from which searches start."""
+        return self.frames[0].file if self.frames else ""
+
+    @property
+    def has_prose(self) -> bool:
+        return self.kind in (InputKind.REPORT, InputKind.PROSE)
+
+    @cached_property
+    def operands(self) -> list[tuple[ProjectFrame, Operand]]:
+        """The expressions that may have held the offending value."""
+        failing = self.stacks[0].failing if self.stacks else None
+        return [(failing[0], operand) for operand in failing[1]] if failing else []
+
+    @cached_property
+    def on_stack(self) -> frozenset[Definition]:
+        return frozenset(frame.definition for stack in self.stacks for frame in stack.frames)
+
+    @cached_property
+    def lines_involved(self) -> frozenset[Location]:
+        """Those of the frames, and those that the failing values can have passed."""
+        frames = (frame.location for stack in self.stacks for frame in stack.frames)
+        return frozenset((*frames, *(hop.location for graph in self.graphs for hop in graph.hops)))
+
+    @cached_property
+    def files_involved(self) -> list[str]:
+        """Product files, likeliest first: by the frames, the failing value's path and the input's words in turn."""
+        by_words = (d.file for best in zip_longest(*self.text.best.values()) for d in best if d)
+        sources = ((frame.file for frame in self.frames), (hop.definition.file for hop in self.values.hops), by_words)
+        columns = ([path for path in dict.fromkeys(paths) if not is_test(path)] for paths in sources)
+        return list(dict.fromkeys(path for row in zip_longest(*columns) for path in row if path))
+
+    @cached_property
+    def recent_blame(self) -> Mapping[str, Mapping[int, Change]]:
+        self.workspace.history.wait()
+        return self.workspace.history.recent_blame(
+            self.search.first(_BLAMED_FILES, "files blamed", self.files_involved)
+        )
+
+    @cached_property
+    def offending_classes(self) -> list[Definition]:
+        """The project's classes that the offending value may be an instance of."""
+        named = self.search.definitions(self.symptom.type, self.near) if self.symptom.type else []
+        own = (self.symbols.types(o.value, frame.definition) for frame, o in self.operands[:1] if o.value.is_self)
+        return self.search.first(3, "classes of one name", (d for d in named if d.is_class)) or next(own, [])
+
+    @cached_property
+    def miscalled(self) -> list[Definition]:
+        """The functions that the error can mean when it says that a call does not fit."""
+        if self.symptom.fault is not Fault.SIGNATURE:
+            return []
+        (*owners, name), symbols, keyword = self.symptom.function.split("."), self.symbols, self.symptom.name
+        called = [c for f in self.frames[:1] if f.call for c, _ in symbols.callees(f.call, f.definition)]
+        found = [
+            d
+            for callee in called
+            for d in (symbols.constructors(callee) if callee.is_class else [callee])
+            if d.name == name
+        ]
+        classes = self.search.definitions(owners[-1], self.near) if owners else []
+        members = [member for cls in classes for member in symbols.member(cls, name)]
+        found += members or [
+            d for d in self.search.definitions(name, self.near) if d.is_callable and (owners or name != "__init__")
+        ]
+        bodies = map(self.workspace.body, self.search.first(20, "definitions of one name", dict.fromkeys(found)))
+        is_extra = self.symptom.use is Use.EXTRA_KEYWORD
+        return [
+            b.definition
+            for b in bodies
+            if not (is_extra and any(p.name == keyword or p.stars == "**" for p in b.parameters))
+        ]
+
+    @cached_property
+    def spectrum(self) -> Spectrum | None:
+        """Tests that fail together mostly share a cause, so all the run's failures count, if this is one of them."""
+        own = self.coverage.spectrum([self.test.name]) if self.coverage and self.test else None
+        return (self.coverage.spectrum([]) or own) if own and self.coverage else None
+
+
+def open_case(
+    workspace: Workspace,
+    failure: Failure | None,
+    prose: str,
+    guard: Guard,
+    coverage: Coverage | None,
+    since: str | None,
+) -> Case:
+    errors = failure.errors if failure else ()
+    search = Search(workspace, (frame.location.file for error in errors for frame in error.frames if frame.location))
+    symbols, stacks = Symbols(search), read_stacks(search, failure) if failure and errors else []
+    frames, symptom = (stacks[0].frames, stacks[0].symptom) if stacks else ((), Symptom())
+    language = (workspace.language(frames[0].file) if frames else None) or PYTHON
+    null = symptom.type if symptom.type in ("null", "undefined") else language.null
+    kind = _kind(failure, prose, stacks)
+    followed = [stack for stack in stacks if stack.frames or stack is stacks[0]][:2]
+    graphs = tuple(guard.run(follow_values, symbols, followed, null))
+    text = TextSearch(workspace, text_fields(workspace, failure, prose, stacks, kind), [f.file for f in frames[:4]])
+    return Case(workspace, symbols, search, failure, prose, kind, tuple(stacks), graphs, text, null, coverage, since)
+
+
+def _kind(failure: Failure | None, prose: str, stacks: list[ErrorStack]) -> InputKind:
+    if failure is None or is_described(failure, prose):
+        return InputKind.REPORT if failure else InputKind.PROSE
+    frames = stacks[0].frames
+    if failure.test or (frames and frames[0].is_test and stacks[0].symptom.fault is Fault.ASSERTION):
+        return InputKind.TEST
+    is_python = failure.runtime == "python" or any(language_of(frame.file) is PYTHON for frame in frames)
+    return InputKind.CRASH if is_python else InputKind.OTHER_CRASH

@@ -1,0 +1,131 @@
+"""A failure's errors, each with the code that its frames point to."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tracewhy.diagnose.operands import Operand, find_operands, marked_expression
+from tracewhy.diagnose.symptom import Symptom, read_symptom
+from tracewhy.knowledge.symptoms import Use
+from tracewhy.model import Definition, Error, Failure, Frame, Location, Relation
+from tracewhy.semantics.bindings import argument_for
+from tracewhy.semantics.search import Search, unit_at
+from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
+from tracewhy.syntax.languages import is_test
+
+_MAX_FRAMES = 30
+_MAX_ERRORS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectFrame:
+    frame: Frame
+    file: str
+    line: int
+    body: Body
+    callee: Frame | None  # the frame that this one was calling
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.line)
+
+    @property
+    def definition(self) -> Definition:
+        return self.body.definition
+
+    @property
+    def is_test(self) -> bool:
+        return is_test(self.file)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """Without the call that is given a closure, if the line lies inside that closure."""
+        found = self.body.at(self.line) if self.frame.line_is_certain else []
+        inner = [
+            s
+            for s in found
+            if not any(b.subject and b.subject in s.walk() and b.line < self.line for o in found for b in o.blocks)
+        ]
+        return [statement for statement in inner if statement.kind is not StmtKind.RECEIVE]
+
+    @cached_property
+    def expressions(self) -> list[Expression]:
+        return [expression for statement in self.statements for expression in statement.walk()]
+
+    @cached_property
+    def call(self) -> Expression | None:
+        """The call that was under way."""
+        calls = [expression for expression in self.expressions if expression.is_call]
+        name = (self.callee.printed.function or "").rpartition(".")[2] if self.callee else None
+        marked = marked_expression(self.statements, self.frame.printed)
+        return (
+            marked if marked in calls else next((call for call in calls if call.name == name), next(iter(calls), None))
+        )
+
+    @property
+    def only_raises(self) -> bool:
+        return any(statement.kind is StmtKind.RAISE for statement in self.statements)
+
+    def shown(self, expression: Expression) -> str | None:
+        """The value that was printed or recorded for it."""
+        return dict(self.frame.printed.values).get(expression.text)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorStack:
+    error: Error
+    symptom: Symptom
+    frames: tuple[ProjectFrame, ...]  # innermost first
+
+    @cached_property
+    def failing(self) -> tuple[ProjectFrame, list[Operand]] | None:
+        """The frame at which the error singles out a value, and the expressions that may have held it."""
+        # `__getattr__`, `__getitem__` and their kin raise on behalf of the line that used them.
+        for frame in self.frames[:3]:
+            is_indirect = frame.callee is not None and not (frame.callee.printed.function or "").endswith("__")
+            if is_indirect and self.symptom.use not in (Use.ARGUMENT, Use.SERIALIZE):
+                break
+            if found := find_operands(frame.statements, frame.frame.printed, self.symptom):
+                return frame, [replace(operand, is_certain=False) for operand in found] if is_indirect else found
+        return None
+
+    def passed_to(self, frame: ProjectFrame, parameter: str) -> tuple[ProjectFrame, Expression] | None:
+        """The frame that called this one directly, and what it passed."""
+        caller = next((outer for outer in self.frames if outer.callee is frame.frame), None)
+        names = (frame.definition.name, frame.definition.owner.rpartition(".")[2])
+        call = caller.call if caller and caller.call and caller.call.name in names else None
+        argument = argument_for(call, frame.body, parameter) if call else None
+        return (caller, argument) if caller and argument and not argument.is_spread else None
+
+
+def read_stacks(search: Search, failure: Failure) -> list[ErrorStack]:
+    """The error that is nearest to the cause comes first."""
+    errors = search.first(4 * _MAX_ERRORS, "errors of one failure", failure.errors)
+    stacks = [ErrorStack(error, read_symptom(error), _frames(search, error)) for error in errors]
+    # A `raise` in a handler, or a group, only passes the news on: the error below it is nearer to the cause.
+    lead, frames, visited = 0, stacks[0].frames, {0}
+    while True:
+        passes_on = not stacks[lead].frames or stacks[lead].frames[0].only_raises
+        relations = (Relation.CAUSE, Relation.MEMBER, *[Relation.CONTEXT] * passes_on)
+        below = (n for n, e in enumerate(errors) if e.parent == lead and n not in visited and e.relation in relations)
+        if (following := next(below, None)) is None:
+            break
+        visited.add(lead := following)
+        inner = {frame.definition for frame in stacks[lead].frames}
+        frames = (*stacks[lead].frames, *(frame for frame in frames if frame.definition not in inner))
+    others = [stack for n, stack in enumerate(stacks) if n != lead and (stack.frames or n in visited)]
+    return search.first(_MAX_ERRORS, "errors of one failure", [replace(stacks[lead], frames=frames), *others])
+
+
+def _frames(search: Search, error: Error) -> tuple[ProjectFrame, ...]:
+    placed: dict[Location, tuple[Frame, Frame | None]] = {}
+    for callee, frame in zip((None, *error.frames), error.frames, strict=False):
+        if frame.location:
+            placed.setdefault(frame.location, (frame, callee))
+    return tuple(
+        ProjectFrame(
+            frame, at.file, at.line, search.workspace.body(unit_at(search.workspace, at.file, at.line)), callee
+        )
+        for at, (frame, callee) in search.first(_MAX_FRAMES, "frames of one error", placed.items())
+    )

@@ -1,0 +1,40 @@
+"""What the built-in functions and methods of Python and JavaScript take and give, by their names."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def _by_name(table: dict[T, str]) -> dict[str, T]:
+    return {name: value for value, names in table.items() for name in names.split()}
+
+
+RESULT_TYPES = _by_name({
+    "str": "str repr input join format decode strip lower upper getenv", "bytes": "bytes encode check_output",
+    "list": "list sorted split splitlines readlines findall", "int": "int len",
+    "dict_keys": "keys", "dict_values": "values", "dict_items": "items",
+})  # fmt: skip
+NULL_WHEN_ABSENT = frozenset(
+    {"match", "search", "fullmatch", "getenv", "which", "fetchone", "first", "querySelector", "getElementById"}
+)
+NULL_BY_DEFAULT = ("getattr", "next", "pop", "get")  # when the last argument says so
+ALWAYS_NULL = frozenset({"sort", "reverse", "append", "extend", "update", "insert", "shuffle", "print"})  # in Python
+
+ADDS_ONE_ITEM = ("append", "add", "insert", "setdefault", "push", "put")
+MUTATORS = (*ADDS_ONE_ITEM, "extend", "update", "pop", "remove", "clear", "discard")
+COPIES = frozenset({"copy", "deepcopy", "cast", "dict", "structuredClone", "resolve", "freeze"})
+KEEPS_LENGTH = ("sorted", "list", "tuple", "slice", "sort", "toSorted")
+KEEPS_ITEMS = frozenset({*KEEPS_LENGTH, "set", "reversed", "iter", "values", "filter", "chain", "all"})
+# Which parameter of a callback gets each item.
+CALLS_BACK_WITH_ITEMS = _by_name({0: "map flatMap forEach filter find findLast findIndex some every sort", 1: "reduce"})
+
+# On a value of unknown type, these names far more often mean the language's own containers than project code.
+COMMON_METHODS = frozenset(
+    {name for kind in (str, bytes, list, dict, set) for name in dir(kind)}
+    | {"read", "write", "close", "group", "match", "search", "sub", "debug", "info", "warning", "error", "exception"}
+    | {"push", "map", "filter", "forEach", "then", "put", "size", "equals", "toString", "String", "Error", "length"}
+)
+# Calls and subscripts that give text, whatever it stands for.
+GIVES_TEXT = r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b"

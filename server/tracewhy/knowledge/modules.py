@@ -1,0 +1,51 @@
+"""What the standard libraries hold."""
+
+from __future__ import annotations
+
+import sys
+
+STANDARD_MODULES = sys.stdlib_module_names
+STANDARD_NAMES = {
+    name: module
+    for module, names in {
+        "collections": "Counter OrderedDict defaultdict deque namedtuple",
+        "contextlib": "contextmanager suppress",
+        "dataclasses": "asdict dataclass",
+        "datetime": "timedelta timezone",
+        "decimal": "Decimal",
+        "enum": "Enum IntEnum",
+        "fractions": "Fraction",
+        "functools": "cached_property lru_cache partial reduce wraps",
+        "io": "BytesIO StringIO",
+        "itertools": "groupby islice",
+        "math": "ceil floor sqrt",
+        "pathlib": "Path",
+        "typing": "Any Callable Dict Iterable List Optional Tuple Union",
+    }.items()
+    for name in names.split()
+}
+# Each of these modules has a member of its own name. These attributes are the member's, not the module's.
+NAMESAKES = {"datetime": r"now|utcnow|today|strptime|from\w+|combine"}
+NODE_MODULES = (
+    "assert",
+    "child_process",
+    "fs",
+    "http",
+    "https",
+    "os",
+    "path",
+    "url",
+    "util",
+    "zlib",
+    "crypto",
+    "buffer",
+    "dns",
+    "domain",
+    "events",
+    "module",
+    "net",
+    "stream",
+    "timers",
+    "tls",
+    "vm",
+)

@@ -1,0 +1,27 @@
+"""The ways in which an English report describes a few symptoms."""
+
+_ONLY = r"(?:only|just|always|merely|nothing but|equals?|same as|matches)"
+_LAST = r"(?:last|final|latest|most recent(?:ly)?|newest|bottom)"
+_EARLIER = r"(?:earlier|previous|preceding|prior|other|rest)"
+_DROPPED = r"(?:ignor|lost|los[ei]|dropp?|discard|forg[eo]t|miss|skip|vanish|disappear|left out|replac)"
+KEEPS_ONLY_THE_LAST = (
+    rf"\b{_ONLY}\b(?: \S+){{0,5}} {_LAST}\b(?! (?:version|release))",
+    rf"\b{_LAST}\b(?: \S+){{0,4}} (?:only|alone|wins|counts|survives|is counted)\b",
+    rf"\b{_EARLIER}\b(?: \S+){{0,6}} {_DROPPED}|\b{_DROPPED}\w*(?: \S+){{0,3}} {_EARLIER}\b",
+    rf"\b(?:all|every\w*)(?: \S+)? (?:but|except|before) the {_LAST}\b",
+    r"(?:\bnot|n't|\bnever|instead of|rather than)(?: \S+){0,2} "
+    r"(?:accumulat|summ(?:ed|ing)|sum\b|add(?:s|ed|ing)? (?:\S+ )?(?:up|together))",
+)
+CONCURRENCY = (
+    r"\b(?:multi-?)?thread|\bconcurren|\bparallel|\bsimultaneous|\brac(?:e|y|ing)\b|\bgoroutine|\bcontention",
+    r"\b(?:under|heavy|high|peak) (?:\w+ )?(?:load|traffic|stress)\b|\b(?:load|stress)[ -]test",
+    r"\bwhen (?:\S+ ){0,3}busy\b",
+    r"\bat (?:the same (?:time|moment)|once)\b|\b(?:several|many|multiple|two|more than one|\d+) workers?\b",
+)
+LOST_UPDATES = (
+    r"\d,? (?:\w+ ){0,2}(?:not|instead of|rather than|out of|but|expected)(?: \w+){0,3} \d",
+    r"\b(?:lost|los(?:es?|ing)|miss(?:es|ed|ing)|drop(?:s|ped)|drifts?|under-?count\w*)\b",
+    r"\b(?:short|fewer|less than|lower|too (?:low|small))\b",
+    r"\b(?:count\w*|total|balance|sum|tally|number|stock)\b(?: \S+){0,6} "
+    r"(?:wrong|off|incorrect|inconsistent|varies|differ\w*)\b",
+)

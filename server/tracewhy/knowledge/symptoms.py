@@ -1,0 +1,145 @@
+"""How the runtimes word their own errors."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+NULLS = frozenset({"NoneType", "None", "null", "undefined", "nil", "NULL", "0x0"})
+
+
+class Fault(StrEnum):
+    NULL = "null"
+    MISSING_ATTRIBUTE = "attribute"
+    MISSING_KEY = "key"
+    WRONG_TYPE = "type"
+    UNBOUND = "unbound"
+    UNDEFINED = "undefined"
+    IMPORT = "import"
+    OUT_OF_RANGE = "range"
+    SIGNATURE = "signature"
+    ENCODING = "encoding"
+    ASSERTION = "assertion"
+    SYNTAX = "syntax"
+    OTHER = "other"
+
+
+class Use(StrEnum):
+    """What was being done with the value."""
+
+    ATTRIBUTE = "attribute"
+    SUBSCRIPT = "subscript"
+    INDEX = "index"  # it was the thing between the brackets
+    SLICE = "slice"  # it was a bound of a slice
+    CALL = "call"
+    ITERATE = "iterate"
+    UNPACK = "unpack"
+    OPERATOR = "operator"
+    DIVIDE = "divide"
+    AWAIT = "await"
+    ARGUMENT = "argument"
+    NAME = "name"
+    SERIALIZE = "serialize"  # it was somewhere inside what was to be written out
+    EXTRA_KEYWORD = "extra keyword"
+    MISSING_ARGUMENT = "missing argument"
+    UNKNOWN = "unknown"
+
+
+_T = r"['\"]?(?P<type>[\w.]+)['\"]?"
+_U = r"['\"]?(?P<other_type>[\w.]+)['\"]?"
+_N = r"['\"]?(?P<name>[\w$]+)['\"]?"
+_F = r"(?P<function>[\w.<>]+)\(\)"
+
+# The first row that matches "Type: message" decides. A null `type` turns any fault into Fault.NULL.
+# A row's named groups are the fields of `Symptom`.
+WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
+    (r"^SyntaxError.*?(?:expected|call to|meant) '(?P<wants>:|print|==)'", Fault.SYNTAX, Use.UNKNOWN),
+    (r"^(?:Syntax|Indentation|Tab)Error", Fault.SYNTAX, Use.UNKNOWN),
+    (r"^Assertion.*(?:<(?P<type>coroutine) object|(?P<other_type>Promise)(?: \{|\]))", Fault.ASSERTION, Use.UNKNOWN),
+    (r"^Assertion|^Failed:|^ComparisonFailure", Fault.ASSERTION, Use.UNKNOWN),
+    (rf"{_T} object has no attribute '__[gs]etitem__'", Fault.WRONG_TYPE, Use.SUBSCRIPT),
+    (rf"module '(?P<module>[\w.]+)' has no attribute {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (rf"{_T}(?: object| instance)? has no attribute:? {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (rf"property {_N} of {_T} object has no setter", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (rf"^AttributeError: {_N}$", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (r"^(?:KeyError|MultiValueDictKeyError): [ub]?['\"](?P<name>[^'\"]*)['\"]", Fault.MISSING_KEY, Use.SUBSCRIPT),
+    (r"^KeyError", Fault.MISSING_KEY, Use.SUBSCRIPT),
+    (rf"(?:local|free) variable {_N} (?:referenced before|where it is not)", Fault.UNBOUND, Use.NAME),
+    (rf"Cannot access {_N} before initialization", Fault.UNBOUND, Use.NAME),
+    (rf"{_N} is not defined", Fault.UNDEFINED, Use.NAME),
+    (rf"cannot import name {_N}(?: from (?:partially .{{0,20}})?'(?P<module>[\w.]+)')?", Fault.IMPORT, Use.UNKNOWN),
+    (r"(?:No module named|Cannot find (?:module|package)) '?(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
+    (rf"{_F} got an unexpected keyword argument {_N}", Fault.SIGNATURE, Use.EXTRA_KEYWORD),
+    (rf"{_F} got multiple values for(?: keyword)? argument {_N}", Fault.SIGNATURE, Use.CALL),
+    (rf"{_F} missing (?P<takes>\d+) required [\w-]+ arguments?: {_N}", Fault.SIGNATURE, Use.MISSING_ARGUMENT),
+    (rf"{_F} takes (?P<takes>\d+) positional arguments? but (?P<given>\d+) w", Fault.SIGNATURE, Use.CALL),
+    (rf"{_F} takes (?:\d|no|from|exactly|at)", Fault.SIGNATURE, Use.CALL),
+    (rf"instantiate abstract class {_T} with.{{0,60}}? methods? {_N}", Fault.MISSING_ATTRIBUTE, Use.CALL),
+    (rf"{_T} object (?:is not subscriptable|is unsubscriptable|does not support i)", Fault.WRONG_TYPE, Use.SUBSCRIPT),
+    (rf"{_T} object is not callable", Fault.WRONG_TYPE, Use.CALL),
+    (rf"{_T} object is not (?:iterable|an iterator|a mapping)", Fault.WRONG_TYPE, Use.ITERATE),
+    (rf"argument of type {_T} is not (?:iterable|a container)", Fault.WRONG_TYPE, Use.ITERATE),
+    (rf"cannot unpack non-iterable {_T} object", Fault.WRONG_TYPE, Use.UNPACK),
+    (r"values? to unpack", Fault.OUT_OF_RANGE, Use.UNPACK),
+    (rf"object of type {_T} has no (?P<function>len)\(\)", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"object {_T} can't be used in 'await'", Fault.WRONG_TYPE, Use.AWAIT),
+    (rf"{_T} object can't be awaited", Fault.WRONG_TYPE, Use.AWAIT),
+    (rf"operand type\(s\) for (?P<operator>[^\s:=]+).{{0,12}}: {_T} and {_U}", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"'(?P<operator>[<>=]+)' not supported between instances of {_T} and {_U}", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"unorderable types: {_T}\(\) (?P<operator>[<>=]+) {_U}", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"can only concatenate {_U} \(not {_T}\)", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"can(?:not|'t) concat(?:enate)? {_T} (?:and|to) {_U}", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"can't multiply sequence by non-(?P<wants>int) of type {_T}", Fault.WRONG_TYPE, Use.OPERATOR),
+    (rf"indices must be (?P<wants>int)egers.{{0,30}}?, not {_T}", Fault.WRONG_TYPE, Use.INDEX),
+    (r"slice indices must be (?P<wants>int)egers", Fault.WRONG_TYPE, Use.SLICE),
+    (r"indices must be integers", Fault.WRONG_TYPE, Use.SUBSCRIPT),
+    (rf"unhashable type: {_T}", Fault.WRONG_TYPE, Use.UNKNOWN),
+    (rf"{_T} object cannot be interpreted as an (?P<wants>int)eger", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"of type {_T} is not JSON serializable", Fault.WRONG_TYPE, Use.SERIALIZE),
+    (r"^Unicode|bytes-like object is required, not 'str'|must be str, not bytes", Fault.ENCODING, Use.UNKNOWN),
+    (r"^IndexError|index out of range|OutOfBounds|slice bounds out of range", Fault.OUT_OF_RANGE, Use.SUBSCRIPT),
+    (r"(?:(?P<function>\w+)\(\) (?:iterable )?arg\w* is (?:an )?empty)", Fault.OUT_OF_RANGE, Use.ARGUMENT),
+    (r"changed (?:size )?during iteration|mutated during iteration", Fault.OTHER, Use.ITERATE),
+    (r"^ZeroDivisionError|(?:/|divide) by zero", Fault.OTHER, Use.DIVIDE),
+    (rf"(?P<wants>int)eger argument expected, got {_T}", Fault.WRONG_TYPE, Use.ARGUMENT),
+    # JavaScript
+    (rf"Cannot (?:read|set) properties of {_T} \((?:reading|setting) {_N}", Fault.NULL, Use.ATTRIBUTE),
+    (rf"Cannot (?:read|set) property {_N} of {_T}", Fault.NULL, Use.ATTRIBUTE),
+    (rf"Cannot call method {_N} of {_T}", Fault.NULL, Use.ATTRIBUTE),
+    (r"Cannot destructure .{0,80} of '(?P<expression>[\w$.]+)", Fault.NULL, Use.UNPACK),
+    (rf"{_T} is not an object \(evaluating '(?P<expression>[\w$.]+)\.{_N}", Fault.NULL, Use.ATTRIBUTE),
+    (r"(?P<expression>[\w$.]+) is (?P<type>undefined|null)$", Fault.NULL, Use.ATTRIBUTE),
+    (rf"\.{_N} is not a function", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (rf"has no method {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
+    (r"(?P<expression>[\w$.]+) is not a (?:function|constructor)", Fault.WRONG_TYPE, Use.CALL),
+    (r"(?P<expression>[\w$.]+) is not iterable", Fault.WRONG_TYPE, Use.ITERATE),
+    # The JVM and Go
+    (r'(?:invoke "[\w.$]*?(?P<name>\w+)\(.{0,200})?because "(?P<expression>[\w.]+)" is null',
+     Fault.NULL, Use.ATTRIBUTE),
+    (r'(?:invoke "[\w.$]*?(?P<name>\w+)\(.{0,200})?value of "[\w.$]*?(?P<function>\w+)\(', Fault.NULL, Use.ATTRIBUTE),
+    (r"NullPointer|NullReference|nil pointer dereference", Fault.NULL, Use.ATTRIBUTE),
+    (r"assignment to entry in nil map", Fault.NULL, Use.SUBSCRIPT),
+    (rf"{_T} cannot be cast to (?:class )?{_U}", Fault.WRONG_TYPE, Use.UNKNOWN),
+    (rf"interface conversion: .{{0,80}}? is \*?{_T}, not \*?{_U}", Fault.WRONG_TYPE, Use.UNKNOWN),
+    # A built-in function that names the type it was given
+    (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}",
+     Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"^TypeError: .{{0,200}}, {_T} found", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (r"^TypeError: .{0,200}\b(?P<type>NoneType|None)\b", Fault.NULL, Use.ARGUMENT),
+    (r"^TypeError", Fault.WRONG_TYPE, Use.UNKNOWN),
+)  # fmt: skip
+
+
+# Errors that speak of the program's surroundings, each with what it says of them.
+SURROUNDINGS = {
+    r"ConnectionRefused|ECONNREFUSED|[Cc]onnection refused":
+        "a connection was refused, so the service is down or at another address",
+    r"gaierror|ENOTFOUND|EAI_AGAIN|UnknownHost|Name or service not known|no such host|name resolution":
+        "a host name could not be resolved",
+    r"ETIMEDOUT|Connect(?:ion)?Timeout|[Cc]onnect(?:ion)? timed out|Network is unreachable|No route to host":
+        "the network did not answer",
+    r"EADDRINUSE|[Aa]ddress already in use": "the port is already in use",
+    r"ENOSPC|[Nn]o space left on device|Disk quota exceeded": "the disk is full",
+    r"\[Errno 13\]|EACCES|Read-only file system": "the system denied access",
+    r"CERTIFICATE_VERIFY_FAILED|CERT_HAS_EXPIRED": "a TLS certificate could not be verified",
+    r"^KeyboardInterrupt": "the program was interrupted",
+}  # fmt: skip

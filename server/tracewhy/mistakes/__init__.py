@@ -1,0 +1,24 @@
+"""From a `Case` to diagnoses. Every module in `rules/` is a rule, and none reads another's result."""
+
+from __future__ import annotations
+
+import pkgutil
+from dataclasses import replace
+from importlib import import_module
+
+from tracewhy.diagnose.case import Case
+from tracewhy.guard import Guard
+from tracewhy.mistakes import rules
+from tracewhy.mistakes.diffs import unified_diff
+from tracewhy.model import Diagnosis
+
+RULES = sorted(module.name for module in pkgutil.iter_modules(rules.__path__))
+
+
+def diagnose(case: Case, guard: Guard) -> list[Diagnosis]:
+    found = []
+    for rule in RULES:
+        for diagnosis in guard.run(import_module(f"{rules.__name__}.{rule}").find, case):
+            fix = diagnosis.fix and replace(diagnosis.fix, diff=unified_diff(case.workspace, diagnosis.fix.edits))
+            found.append(replace(diagnosis, rule=diagnosis.rule or rule, fix=fix))
+    return found

@@ -1,0 +1,54 @@
+"""A call that passes a keyword which its function does not take, or leaves out one that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tracewhy.diagnose.case import Case
+from tracewhy.diagnose.stacks import ProjectFrame
+from tracewhy.knowledge.symptoms import Fault, Use
+from tracewhy.mistakes.edits import misspelling, name_span
+from tracewhy.model import Diagnosis, Fix, Location
+from tracewhy.semantics.references import attributes
+from tracewhy.syntax.body import Expression
+from tracewhy.text.sentences import say
+from tracewhy.text.spelling import the_near_miss
+
+
+def find(case: Case) -> Iterator[Diagnosis]:
+    symptom, name = case.symptom, case.symptom.name
+    if symptom.fault is not Fault.SIGNATURE or not case.frames or not name:
+        return
+    frame, function = case.frames[0], symptom.function.rpartition("<locals>.")[2]
+    passing = [
+        (call, a)
+        for call in frame.expressions
+        if call.is_call
+        for a in call.arguments
+        if a.is_keyword and a.name == name
+    ]
+    for call, keyword in passing[:1] if symptom.use is Use.EXTRA_KEYWORD else ():
+        classes = [callee for callee, _ in case.symbols.callees(call, frame.definition) if callee.is_class]
+        taken = [p.name for callee in case.miscalled for p in case.workspace.body(callee).parameters]
+        taken = taken or [field for cls in classes for field in attributes(case.symbols, cls)]
+        if (meant := the_near_miss(taken, name, symptom.suggestion)) and not call.keyword(meant):
+            claim = say("{} takes {}, but {} passes {}.", call.parts[0], meant, frame.location, name)
+            yield misspelling(case, frame.file, [name_span(keyword)], meant, claim)
+        elif len(case.miscalled) == 1:
+            fix = Fix(say("Make {} accept {}, or stop passing it at {}.", function, name, frame.location))
+            yield _mismatch(case, frame, keyword, "passes {}, which {} does not take", fix)
+    # Behind `*args`, it is not known who passes what to whom.
+    is_plain = frame.call and not frame.callee and not any(argument.is_spread for argument in frame.call.arguments)
+    if frame.call and is_plain and (symptom.use, symptom.takes, len(case.miscalled)) == (Use.MISSING_ARGUMENT, "1", 1):
+        fix = Fix(say("Pass {} to {} at {}, or give it a default.", name, function, frame.location))
+        yield from [_mismatch(case, frame, frame.call, "does not pass {}, which {} needs", fix)] * (
+            name not in ("self", "cls")
+        )
+
+
+def _mismatch(case: Case, frame: ProjectFrame, at: Expression, template: str, fix: Fix) -> Diagnosis:
+    callee = case.miscalled[0]
+    summary, parameters = say(template, case.symptom.name, callee), case.workspace.body(callee).parameters
+    signature = f"{callee.name}({', '.join(p.stars + p.name for p in parameters)})"
+    claim = say("{} {!s}: {} defines {}.", frame.location, summary, Location(callee.file, callee.line), signature)
+    return Diagnosis(frame.file, at.span, summary, claim, fix, is_settled=False)

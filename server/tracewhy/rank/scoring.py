@@ -1,0 +1,138 @@
+"""The additive model, and the steps from its scores and the diagnoses to confidences."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tracewhy.diagnose.case import Case
+from tracewhy.model import Diagnosis, Origin
+from tracewhy.signals.catalog import Abstain
+from tracewhy.signals.signal import SIGNALS, Signal
+
+T = TypeVar("T")
+Features = dict[str, float]
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+BELOW_HIGH = 0.79  # the most that anything but a diagnosis can earn
+
+_MOST_RAISED = 2.5
+_FEW_CASES = 3  # a kind of diagnosis that was checked on fewer cannot be highly confident
+_ASSUMED_CASES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """The weights for one kind of input."""
+
+    weights: Mapping[str, float]
+    line_weights: Mapping[str, float]
+    calibration: Mapping[str, float]  # on the log-odds and the circumstances
+    diagnoses: Mapping[str, Sequence[int]]  # for each kind, how often it was right, and of how many
+
+    @staticmethod
+    def of(fitted: Mapping[str, Any], kind: str) -> Model:
+        return Model(fitted["definitions"][kind], fitted["lines"], fitted["calibration"][kind], fitted["diagnoses"])
+
+    def weight(self, signal: Signal) -> float:
+        return self.weights.get(signal.name, signal.prior)
+
+    def score(self, strengths: Mapping[Signal, float]) -> float:
+        return math.fsum(self.weight(signal) * strength for signal, strength in strengths.items())
+
+    def line_score(self, features: Features) -> float:
+        return math.fsum(self.line_weights.get(name, prior(name)) * value for name, value in features.items())
+
+    def precision(self, diagnosis: Diagnosis) -> float:
+        return precision(kind_of(diagnosis), self.diagnoses)
+
+
+def precision(kind: str, counts: Mapping[str, Sequence[int]]) -> float:
+    """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
+    (right, total), is_settled = counts.get(kind, (0, 0)), not kind.endswith("/open")
+    share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.3)) / (total + _ASSUMED_CASES)
+    return min(share, 0.97 if is_settled and total >= _FEW_CASES else BELOW_HIGH)
+
+
+def kind_of(diagnosis: Diagnosis) -> str:
+    return diagnosis.rule + ("" if diagnosis.is_settled else "/open")
+
+
+def prior(feature: str) -> float:
+    return SIGNALS[feature].prior if feature in SIGNALS else 0.0
+
+
+def load_model(kind: str) -> Model:
+    # The variable lets the benchmark score a repository with weights that were fitted without it.
+    return Model.of(_read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE)), kind)
+
+
+@cache
+def _read(path: str) -> Any:
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def abstain_features(case: Case) -> dict[Signal, float]:
+    return {
+        Abstain.ALWAYS: 1.0,
+        Abstain.PROJECT_SIZE: math.log(1 + len(case.workspace.index)) / 5,
+        Abstain.FOREIGN_WORDS: 0.0 if case.failure else 1 - case.text.known_share(case.prose),
+        Abstain.NO_PRODUCT_FRAME: float(case.failure is not None and all(frame.is_test for frame in case.frames)),
+    }
+
+
+def calibration_features(case: Case) -> Features:
+    """What makes any first suspect less sure, whichever it is."""
+    outermost = case.stacks[0].error.frames[-1:] if case.stacks else ()
+    return {
+        "always": 1.0,
+        "frames": math.log(1 + len(case.on_stack)) / 2,
+        "from_a_script": float(any(frame.origin is Origin.OUT_OF_CORPUS for frame in outermost)),
+        "from_a_prompt": float(any((frame.printed.file or "").startswith(("<", "In", "Cell")) for frame in outermost)),
+    }
+
+
+def probabilities(scores: Sequence[float], abstain: float) -> list[float]:
+    top = max([*scores, abstain])
+    odds = [math.exp(score - top) for score in scores]
+    total = sum(odds) + math.exp(abstain - top)
+    return [share / total for share in odds]
+
+
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-9), 0.99)
+    return math.log(bounded / (1 - bounded))
+
+
+def calibrated(best_first: Sequence[float], circumstances: Features, calibration: Mapping[str, float]) -> list[float]:
+    """A softmax is too sure at its ends. The first suspect is corrected, and the others share what that leaves."""
+    if not best_first:
+        return []
+    best, *others = best_first
+    shift = sum(calibration[name] * value for name, value in circumstances.items())
+    first = min(1 / (1 + math.exp(-(calibration["slope"] * log_odds(best) + shift))), _MOST_RAISED * best)
+    scale = min((1 - first) / max(1 - best, 1e-9), _MOST_RAISED, first / max(others[0], 1e-12) if others else 1)
+    return [first, *(scale * probability for probability in others)]
+
+
+def with_diagnoses(leads: Mapping[T, float], precisions: Mapping[T, float]) -> dict[T, float]:
+    """Confidences, best first. Rival diagnoses share by their odds, and the leads share what is left."""
+    odds = {place: precision / (1 - precision) for place, precision in precisions.items()}
+    total = 1 + sum(odds.values())
+    confidences = {
+        place: min((odds.get(place, 0) + leads.get(place, 0)) / total, max(precisions.get(place, 0), BELOW_HIGH))
+        for place in {**leads, **odds}
+    }
+    return dict(sorted(confidences.items(), key=lambda item: (-item[1], -odds.get(item[0], 0))))
+
+
+def merged_confidence(confidences: Sequence[float], failures: int, *, share_a_cause: bool) -> float:
+    """Tests that fail together mostly have one cause, so a suspect that only some of them lead to counts for less."""
+    best = max(confidences)
+    return (best + sum(confidences) / failures) / 2 if share_a_cause else best

@@ -1,0 +1,143 @@
+"""From scored candidates and diagnoses to suspects. Sentences are written here, for these few alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tracewhy.diagnose.case import Case
+from tracewhy.model import Definition, Diagnosis, Evidence, Failure, Snippet, Suspect
+from tracewhy.rank import scoring
+from tracewhy.rank.candidates import Candidates, strengths
+from tracewhy.rank.lines import describe_lines
+from tracewhy.semantics.search import unit_at
+from tracewhy.signals.catalog import Flow, Missing, Named, Origin, Shape, Words
+from tracewhy.signals.signal import Family, Observation
+from tracewhy.text.sentences import capitalized, say
+
+MAX_SUSPECTS = 10
+_MAX_EVIDENCE = 4
+_CONTEXT_LINES = 3
+_LEAST_WEIGHT = 0.15
+_MERE_RESEMBLANCE = (Words, Named, Shape)  # beside a traceback, these are no reason to show to anyone
+
+
+def rank_suspects(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnosis]) -> tuple[Suspect, ...]:
+    model = scoring.load_model(case.kind)
+    scores = [model.score(strengths(observations)) for observations in candidates.values()]
+    chances = scoring.probabilities(scores, model.score(scoring.abstain_features(case)))
+    best = sorted(zip(candidates, chances, strict=True), key=lambda pair: -pair[1])[:MAX_SUSPECTS]
+    confidences = scoring.calibrated([p for _, p in best], scoring.calibration_features(case), model.calibration)
+    leads = {definition: confidence for (definition, _), confidence in zip(best, confidences, strict=True)}
+    diagnosed: dict[Definition, Diagnosis] = {}
+    for diagnosis in sorted(diagnoses, key=lambda diagnosis: -model.precision(diagnosis)):
+        if diagnosis.file:
+            diagnosed.setdefault(unit_at(case.workspace, diagnosis.file, diagnosis.span.line), diagnosis)
+    ranked = scoring.with_diagnoses(leads, {d: model.precision(diagnosis) for d, diagnosis in diagnosed.items()})
+    suspects = [
+        _suspect(case, model, d, ranked[d], candidates.get(d, ()), diagnosed.get(d))
+        for d in list(ranked)[:MAX_SUSPECTS]
+    ]
+    return tuple(_as_other_end(suspect, suspects[0]) for suspect in suspects)
+
+
+def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
+    """One list for several failures, with one entry per definition."""
+    ranked = [failure for failure in failures if failure.suspects]
+    are_tests = all(failure.test for failure in ranked)
+    by_definition: dict[Definition, list[Suspect]] = {}
+    for suspect in (suspect for failure in ranked for suspect in failure.suspects):
+        by_definition.setdefault(suspect.definition, []).append(suspect)
+    merged = []
+    for definition, entries in by_definition.items():
+        best = max(entries, key=lambda suspect: suspect.confidence)
+        # A diagnosis stands on its own facts, whatever the other failures point to.
+        is_shared = are_tests and not (best.diagnosis and best.diagnosis.is_settled)
+        confidence = scoring.merged_confidence([s.confidence for s in entries], len(ranked), share_a_cause=is_shared)
+        leading = sum(failure.suspects[0].definition == definition for failure in ranked)
+        text = (
+            f"It is the first suspect of {leading} of the {len(ranked)} {'failing tests' if are_tests else 'failures'}."
+        )
+        evidence = best.evidence + (Evidence("shared_cause", text, 0.0),) * (leading > 1)
+        merged.append(replace(best, confidence=round(confidence, 4), evidence=evidence))
+    return tuple(sorted(merged, key=lambda suspect: -suspect.confidence)[: 2 * MAX_SUSPECTS])
+
+
+def _suspect(
+    case: Case,
+    model: scoring.Model,
+    definition: Definition,
+    confidence: float,
+    observations: Sequence[Observation],
+    diagnosis: Diagnosis | None,
+) -> Suspect:
+    source = case.workspace.text(definition.file)
+    reasons = _reasons(model, observations, (Flow, Origin, Missing) if diagnosis else ())
+    is_told = [
+        not (case.frames and not case.has_prose and item.signal.family in _MERE_RESEMBLANCE) for item, _ in reasons
+    ]
+    evidence = [
+        Evidence(item.signal.family.KIND, capitalized(say(item.signal.sentence, *item.facts or ())), round(weight, 2),
+                 item.path.steps() if item.path else (), told)
+        for (item, weight), told in zip(reasons, is_told, strict=True)
+    ]  # fmt: skip
+    if diagnosis:
+        span, summary, precision = diagnosis.span, diagnosis.summary, model.precision(diagnosis)
+        line = span.line
+        evidence.insert(0, Evidence("diagnosis", diagnosis.claim, round(-math.log(1 - precision), 2), diagnosis.facts))
+    else:
+        lines = describe_lines(case, definition, observations)
+        line = max(lines, key=lambda number: model.line_score(lines[number]))
+        told = [item for (item, _), told in zip(reasons, is_told, strict=True) if told]
+        # The summary stands beside the line, so one that speaks of this line is preferred.
+        lead = next((item for item in told if item.line in (line, None)), next(iter(told), None))
+        summary = say(lead.signal.summary, *lead.facts or ()) if lead else "a place to start, with no direct evidence"
+        marks = [*told, *sorted(observations, key=lambda item: item.signal.name)]
+        span = next((item.span for item in marks if item.span and item.line == line), source.span_of(line))
+    first = max(line - _CONTEXT_LINES, definition.first_line if definition.is_callable else 1)
+    last = min(line + _CONTEXT_LINES, max(definition.last_line, line) if definition.is_callable else len(source.lines))
+    change = case.recent_blame.get(definition.file, {}).get(line)
+    return Suspect(
+        definition=definition,
+        line=line,
+        span=span if (span.line, span.column) != (span.end_line, span.end_column) else source.span_of(line),
+        confidence=round(confidence, 4),
+        summary=summary,
+        evidence=tuple(evidence),
+        snippet=Snippet(first, tuple(source.line(number)[:400] for number in range(first, last + 1))),
+        on_stack=definition in case.on_stack,
+        fix=diagnosis.fix if diagnosis else None,
+        last_commit=change.commit if change else None,
+        diagnosis=diagnosis,
+    )
+
+
+def _as_other_end(suspect: Suspect, first: Suspect) -> Suspect:
+    """Where two places disagree, the one that failed is told so too, since the fix could go there instead."""
+    facts = first.diagnosis.facts if first.diagnosis and not suspect.diagnosis else ()
+    is_other_end = bool(facts) and facts[0].location == suspect.location
+    return (
+        replace(suspect, evidence=(replace(first.evidence[0], weight=0), *suspect.evidence))
+        if is_other_end
+        else suspect
+    )
+
+
+def _reasons(
+    model: scoring.Model, observations: Sequence[Observation], retold: tuple[type[Family], ...]
+) -> list[tuple[Observation, float]]:
+    """One observation for each family of signals, with what the whole family added to the score. Strongest first."""
+    totals: dict[type[Family], list[float]] = {}
+    for signal, strength in strengths(observations).items():
+        totals.setdefault(signal.family, []).append(model.weight(signal) * strength)
+    told = [item for item in observations if item.facts is not None and item.signal.sentence]
+    told.sort(key=lambda item: (item.strength * max(model.weight(item.signal), 0.01), item.signal.name))
+    best = {item.signal.family: item for item in told}
+    reasons = [
+        (item, math.fsum(totals.get(family, ())))
+        for family, item in best.items()
+        if family not in retold and not (family is Flow and Origin in best)
+    ]
+    reasons.sort(key=lambda reason: (-reason[1], reason[0].signal.name))
+    return [reason for reason in reasons if reason[1] >= _LEAST_WEIGHT][:_MAX_EVIDENCE] or reasons[:1]

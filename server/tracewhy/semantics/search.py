@@ -1,0 +1,103 @@
+"""Find a word's definitions and uses across the project, nearest first.
+
+Each search has its own limits, so its answer does not depend on which searches came before it. The limits are counts,
+so the same input gives the same answer on any machine.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import takewhile
+from operator import eq
+from typing import TypeVar
+
+from tracewhy.model import Definition, DefinitionKind
+from tracewhy.syntax.body import Expression
+from tracewhy.syntax.languages import is_peripheral, language_of
+from tracewhy.workspace import Workspace
+
+T = TypeVar("T")
+
+_FILES_A_SEARCH = 6
+_TOO_COMMON = 40
+_LINES_A_FILE = 25
+
+
+def unit_at(workspace: Workspace, file: str, line: int) -> Definition:
+    """What would be named as a suspect for a line: a closure counts as the function around it."""
+    if workspace.language(file) is None:
+        return Definition(file, "<text>", DefinitionKind.LINE, line, line, line)
+    around = workspace.outline(file).enclosing(line)
+    named = next(definition for definition in around if definition.kind is not DefinitionKind.LAMBDA)
+    return around[0] if named.kind is DefinitionKind.MODULE else named
+
+
+class Search:
+    def __init__(self, workspace: Workspace, preferred: Iterable[str] = ()) -> None:
+        self.workspace = workspace
+        self.omitted: Counter[str] = Counter()  # what each limit has left out
+        self._preferred = frozenset(preferred)  # files that are searched even for a very common word
+        self.definitions = cache(self._definitions)
+
+    def first(self, limit: int, what: str, items: Iterable[T]) -> list[T]:
+        """The first few. Every limit goes through here, so that what it leaves out is counted."""
+        found = list(items)
+        if len(found) > limit:
+            self.omitted[what] += len(found) - limit
+        return found[:limit]
+
+    def nearest(self, paths: Iterable[str], near: str, count: int = _FILES_A_SEARCH) -> list[str]:
+        """The few files closest to `near` that its language can use."""
+        home, family = near.split("/")[:-1], _family(near)
+
+        def distance(path: str) -> tuple[bool, bool, bool, int, str]:
+            shared = len(list(takewhile(bool, map(eq, home, path.split("/")[:-1]))))
+            return path != near, path not in self._preferred, is_peripheral(path), -shared, path
+
+        usable = {path for path in paths if not family or _family(path) in (family, "")}
+        return self.first(count, "files searched for one name", sorted(usable, key=distance))
+
+    def rare(self, paths: Iterable[str], most: int) -> list[str]:
+        """The files of a word, or only the preferred ones if the word is in more than `most`."""
+        found = list(paths)
+        kept = found if len(found) <= most else [path for path in found if path in self._preferred]
+        self.omitted["files searched for a very common name"] += len(found) - len(kept)
+        return kept
+
+    def containing(self, pattern: str, word: str, near: str, count: int = _FILES_A_SEARCH) -> list[str]:
+        """The nearest files that hold the word and match the pattern. Testing the text first saves parsing."""
+        paths, compiled = self.rare(self.workspace.index.mentioning(word), 4 * _TOO_COMMON), re.compile(pattern)
+        sources = ((path, self.workspace.source(path)) for path in dict.fromkeys([near, *paths]))
+        return self.nearest((path for path, source in sources if source and compiled.search(source.text)), near, count)
+
+    def occurrences(self, pattern: str, paths: Iterable[str]) -> Iterator[tuple[Definition, int]]:
+        """The definition and line of each match."""
+        for path in dict.fromkeys(paths):
+            source, line, position = self.workspace.source(path), 1, 0
+            matches = re.finditer(pattern, source.text) if source else ()
+            for found in self.first(_LINES_A_FILE, "matches in one file", matches):
+                line += found.string.count("\n", position, found.start())
+                position = found.start()
+                yield unit_at(self.workspace, path, line), line
+
+    def expressions(self, name: str, near: str, after: str = r"\b") -> Iterator[tuple[Definition, Expression]]:
+        """The calls, attributes, strings and variables with this name. Comments and prose do not count."""
+        words, pattern = re.findall(r"[A-Za-z_]\w*", name), re.escape(name) + after
+        files = self.containing(pattern, max(words, key=len), near) if words else []
+        for definition, line in dict.fromkeys(self.occurrences(pattern, files)):
+            for e in (e for statement in self.workspace.body(definition).at(line) for e in statement.walk()):
+                if e.name == name and line == (e.parts[0].end_line if e.is_call else e.end_line):
+                    yield definition, e
+
+    def _definitions(self, name: str, near: str = "") -> list[Definition]:
+        paths = self.rare(self.workspace.index.defining(name), _TOO_COMMON)
+        chosen = self.nearest([*paths, near] if near else paths, near)
+        return [definition for path in chosen for definition in self.workspace.outline(path).named(name)]
+
+
+def _family(path: str) -> str:
+    language = language_of(path)
+    return language.family if language else ""

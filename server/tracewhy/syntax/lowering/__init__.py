@@ -1,0 +1,32 @@
+"""From a file's text to its outline and bodies, with one module per language. Each is imported when first needed."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from tracewhy.model import Definition
+from tracewhy.syntax.body import Body
+from tracewhy.syntax.languages import Language
+from tracewhy.syntax.lowering.definitions import Lowering
+from tracewhy.syntax.outline import OutlineData
+from tracewhy.syntax.source import Source
+
+
+def read_outline(source: Source, language: Language) -> OutlineData:
+    if language.grammar:
+        return _lowering(source, language).outline()
+    from tracewhy.syntax.lowering.patterns import pattern_outline
+
+    return pattern_outline(source, language)
+
+
+def read_body(definition: Definition, source: Source | None, language: Language | None) -> Body:
+    return (
+        _lowering(source, language).body(definition) if source and language and language.grammar else Body(definition)
+    )
+
+
+def _lowering(source: Source, language: Language) -> Lowering:
+    module = "javascript" if language.is_script else language.name
+    lowering: type[Lowering] = getattr(import_module(f"{__name__}.{module}"), module.capitalize())
+    return lowering(source, language)
