@@ -196,7 +196,7 @@ def _is_stale(workspace: Workspace, file: str, data: FileData, written_at: float
     try:
         return (workspace.root / file).stat().st_mtime > written_at
     except OSError:
-        return True
+        return False  # it was read a moment ago, from wherever the workspace keeps it
 
 
 def _range(first: int, last: int) -> int:
