@@ -18,6 +18,7 @@ const PLATFORMS: Record<string, string> = {
   "darwin-x64": "x86_64-apple-darwin",
   "darwin-arm64": "aarch64-apple-darwin",
   "win32-x64": "x86_64-pc-windows-msvc",
+  "win32-arm64": "aarch64-pc-windows-msvc",
 };
 
 const root = path.resolve(__dirname, "..");

@@ -160,7 +160,7 @@ def link_packages(packages: Path, checkout: Path, worktree: Path) -> list[OSErro
                 if is_ours:
                     _link(links / entry.name, worktree / target.relative_to(checkout), target.is_dir())
                 elif target.is_file():
-                    shutil.copy2(target, links / entry.name)
+                    shutil.copy(target, links / entry.name)
                 else:
                     _link(links / entry.name, target, True)
             except OSError as error:
