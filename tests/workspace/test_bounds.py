@@ -48,3 +48,12 @@ def test_a_file_over_the_limit_is_called_too_large(explained, printed):
     trace = f'Traceback (most recent call last):\n  File "{printed}", line 3, in f\nKeyError: 0\n'
     report = explained(f"--- app/big.py\n{padding}\ndef f(x):\n    return x[0]\n--- trace\n{trace}")
     assert "app/big.py is too large to read: the limit is 2 MB" in report.failures[0].errors[0].frames[0].reason
+
+
+@pytest.mark.parametrize(("separator", "candidates"), [("", range(1, 4)), ("\n", range(4, 1000))])
+def test_the_functions_of_a_minified_line_are_found_by_name_but_are_not_all_ranked(explained, separator, candidates):
+    code = separator.join(f"function f{n}(x){{return x.key}};" for n in range(200))
+    trace = "TypeError: Cannot read properties of undefined (reading 'key')\n    at f0 (/srv/m.js:1:25)\n"
+    report = explained(f"--- m.js\n{code}\n--- trace\n{trace}")
+    assert report.suspects[0].function == "f0"
+    assert len(report.suspects) in candidates

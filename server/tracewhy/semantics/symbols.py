@@ -22,6 +22,7 @@ class Symbols(Names):
     def __init__(self, search: Search) -> None:
         super().__init__(search)
         self._types = cache(self._infer)
+        self._types_of_local = cache(lambda *local: list(dict.fromkeys(self._local_types(*local))))
 
     def meanings(self, expression: Expression, scope: Definition, *, guess: bool = True, depth: int = 0) -> list[Guess]:
         """What a name or attribute refers to. With `guess`, an unknown receiver matches by the attribute's name."""
@@ -89,7 +90,7 @@ class Symbols(Names):
         if value.is_self:
             found += filter(None, [self.class_of(scope)])
         elif value.is_name and self.is_local(value.name, scope):
-            found += self._local_types(value.name, scope, depth)
+            found += self._types_of_local(value.name, scope, depth)
         elif value.is_name:
             found += self._types_of(self.lookup(value.name, scope), depth)
         elif value.is_attribute:

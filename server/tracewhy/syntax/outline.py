@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ OutlineData = tuple[list[DefinitionRow], list[ImportRow], list[ExportRow]]
 
 MODULE_NAME = "<module>"
 WHOLE_MODULE = "="  # the exported name of what is assigned to `module.exports`
+MOST_ON_A_LINE = 50  # definitions or statements; a line with more is minified
 _KINDS = {kind.value: kind for kind in DefinitionKind}
 
 
@@ -35,7 +37,16 @@ class Outline:
 
     @cached_property
     def definitions(self) -> tuple[Definition, ...]:
-        """In the order of the file, each before those nested in it."""
+        """In the order of the file, each before those nested in it.
+
+        Those on a minified line are left out. Each would seem to hold the whole line, so reading them all would take
+        time and memory in the square of its length. They are still found by name.
+        """
+        starting = Counter(row[2] for row in self._data[0])
+        return tuple(definition for definition in self._all if starting[definition.line] <= MOST_ON_A_LINE)
+
+    @cached_property
+    def _all(self) -> tuple[Definition, ...]:
         path = self.module.file
         return tuple(
             Definition(path, name, _KINDS[kind], line, first, last, bases)
@@ -81,6 +92,6 @@ class Outline:
 
     def _grouped(self, key: Callable[[Definition], str]) -> dict[str, list[Definition]]:
         groups: dict[str, list[Definition]] = {}
-        for definition in self.definitions:
+        for definition in dict.fromkeys(self._all):
             groups.setdefault(key(definition), []).append(definition)
         return groups

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 from typing import ClassVar
 
 from tree_sitter import Node
 
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.syntax.body import Body, ExprKind, Parameter, StmtKind
+from tracewhy.syntax.body import Body, ExprKind, Parameter, Statement, StmtKind
 from tracewhy.syntax.lowering.grammar import Part, Role
 from tracewhy.syntax.lowering.statements import StatementReader
 from tracewhy.syntax.lowering.trees import (
@@ -22,7 +23,7 @@ from tracewhy.syntax.lowering.trees import (
     parse_file,
     text,
 )
-from tracewhy.syntax.outline import DefinitionRow, OutlineData
+from tracewhy.syntax.outline import MOST_ON_A_LINE, DefinitionRow, OutlineData
 
 _CALLABLE = (Part.FUNCTION, ExprKind.CLOSURE)
 
@@ -65,7 +66,7 @@ class Lowering(StatementReader):
         block = field(node, "body") if node else None
         if node is None or block is None:
             self.read([node] if node else children(top) if definition.kind is DefinitionKind.MODULE else [], ())
-            return Body(definition, tuple(sorted(self.found, key=lambda statement: statement.line)))
+            return Body(definition, self._statements())
         if isinstance(self.role(block), ExprKind) or self.role(block) is Part.WRAPPER:
             self.add(StmtKind.RETURN, block, (), self.expression(block))
         else:
@@ -74,13 +75,18 @@ class Lowering(StatementReader):
         listed = enumerate(each for each in self.parameter_nodes(node) if each.type != "positional_separator")
         return Body(
             definition,
-            tuple(sorted(self.found, key=lambda statement: statement.line)),
+            self._statements(),
             tuple(parameter for position, each in listed for parameter in self.parameters(each, position)),
             tuple(self.expression(sibling) for sibling in siblings if sibling.type == "decorator"),
             is_async=any(child.type == "async" for child in node.children),
             falls_through=self.role(block) is Part.BLOCK and not self.leaves(block),
             result=field_text(node, "return_type").lstrip(": "),
         )
+
+    def _statements(self) -> tuple[Statement, ...]:
+        """In order. Statements are told apart by their lines, so of a minified line only the first are kept."""
+        lines = groupby(sorted(self.found, key=lambda statement: statement.line), lambda statement: statement.line)
+        return tuple(statement for _, on_line in lines for statement in islice(on_line, MOST_ON_A_LINE))
 
     def root(self) -> Node:
         return parse_file(self.source, self.language)

@@ -21,8 +21,6 @@ _TOKEN = r"""
   | (?P<name>[\w$]++(?:-[A-Za-z]\w*+)*+)
   | (?P<sign>===?|!==?|[<>]=|=>|:=|::|<-|\|\|=?|\?\?=?|\\\n|\n(?=\s{{0,80}}(?:[+?:.]|\|\|))\s*+|\S|\n)
 """
-_IN_CODE = re.compile(_TOKEN.format(backtick="|`"), re.X | re.M)
-_IN_PROSE = re.compile(_TOKEN.format(backtick=""), re.X | re.M)  # where backticks stand around code
 _PARAGRAPH = re.compile(
     r"""(?: [^\n"'`\#\\]++ | \\. | \#[ !][^\n]*+ | ("{3}|'{3}|`)(?:[^"'`\\]++|\\.|(?!\1).)*+\1
           | (["'])(?:[^\n"'\\]++|\\.|(?!\2)["'])*+\2? | \n(?!\n) | [^\n] )+""",
@@ -73,7 +71,8 @@ def paragraphs(text: str) -> Iterator[tuple[int, str]]:
 
 def secret_literals(text: str, *, is_code: bool, depth: int = 0) -> Iterator[tuple[int, int, bool]]:
     """The span inside the quotes of each literal that is, or mentions, a secret, and whether it is one."""
-    tokens = (_IN_CODE if is_code else _IN_PROSE).finditer(text + "\n\n")  # the last one is only looked ahead to
+    pattern = _TOKEN.format(backtick="|`" if is_code else "")  # in prose, backticks stand around code
+    tokens = re.finditer(pattern, text + "\n\n", re.X | re.M)  # the last one is only looked ahead to
     stack = [_Bracket()]
     for token, next_token in pairwise(tokens):
         here, word, following = stack[-1], token["name"] or token["sign"], next_token[0]

@@ -9,8 +9,9 @@ from tracewhy.text.masking.names import NAME, Secrecy, secrecy
 
 Span = tuple[int, int]
 
-_SHAPE = re.compile(
-    r"""://[^\s:/@'"]{0,200}+:(?!\d{1,5}[/?]|\$|%[s(])(?P<password>[^\s/'"{]{1,200}|[^\s'"{@]{0,200}[^\s'"{@/])(?=@)
+# The two long patterns are compiled on first use, which most explanations never reach.
+_SHAPE = r"""(?x)
+      ://[^\s:/@'"]{0,200}+:(?!\d{1,5}[/?]|\$|%[s(])(?P<password>[^\s/'"{]{1,200}|[^\s'"{@]{0,200}[^\s'"{@/])(?=@)
     | ://(?P<user>\w{20,200}+)@
     | \b(?:Bearer|Basic|Token)[ ](?=[\w.~+/-]{0,200}[\d=]|[\w.~+/-]{24})(?P<scheme>[\w.~+/-]{8,}=*)
     | (?<!\S)(?:-u|--user)[ ][^\s:]{1,80}+:(?P<login>[^\s'"$]++)
@@ -21,9 +22,7 @@ _SHAPE = re.compile(
       | \bsk-[\w-]{20,}
       | (?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*                            # a JSON Web Token
       | (?<=hooks\.slack\.com/services/)[\w/]+ )
-    """,
-    re.X,
-)
+    """
 # A quick test, which spares most text that pattern.
 _STARTS = (
     "://", "Bearer ", "Basic ", "Token ", "-u ", "--user", "AKIA", "ASIA", "ghp_", "gho_", "ghu_", "ghs_", "ghr_",
@@ -33,13 +32,10 @@ _STARTS = (
 _KEY_MARKER = re.compile(r"-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")
 _KEY_PART = re.compile(r"\\.|([A-Za-z0-9+/][A-Za-z0-9+/=]++)")
 _UNENDED_KEY = re.compile(r"""(?:(?:[\s"'+,#]|\\[rn])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info): [\w,-]++))*+""")
-_BARE = re.compile(
-    rf"""(?P<name>{NAME})
+_BARE = rf"""(?ix)(?P<name>{NAME})
     (?: (?P<sign>=|:[ ]|[ ]=[ ]|[ ])(?P<value>[^\s"'`,;&()\[\]{{}}<>=\\][^\s"'`,;&()\[\]{{}}<>\\]*+)(?![(\["'])
       | >(?P<element>[^<\n$]{{1,200}}+)(?=</)
-      | "[ ]value="(?P<attribute>[^"\n{{$]{{1,200}}+) )""",
-    re.I | re.X,
-)
+      | "[ ]value="(?P<attribute>[^"\n{{$]{{1,200}}+) )"""
 _CODE = re.compile(r"[*!-]{0,2}[A-Za-z_][A-Za-z_]*(?:\.[A-Za-z_]\w*)*[:.]?|\d{1,3}|\.\.\.")
 _IDENTIFIER = re.compile(r"[A-Za-z]\w*?(?:[_.][A-Za-z]|[A-Z][a-z]{2,}+[A-Z])[\w.]*+")  # of several words
 _NO_VALUE = re.compile(r"[$%*-].*|None|null|nil|undefined|[Tt]rue|[Ff]alse|[|>][+-]?")
@@ -53,7 +49,7 @@ _BLOCK = re.compile(r"\n([ \t]++)[^\n]*+(?:\n\1[^\n]*+)*+")
 
 
 def shaped(text: str) -> Iterator[Span]:
-    for found in _SHAPE.finditer(text) if any(start in text for start in _STARTS) else ():
+    for found in re.finditer(_SHAPE, text) if any(start in text for start in _STARTS) else ():
         yield found.span(found.lastgroup or 0)
 
 
@@ -71,7 +67,7 @@ def private_keys(text: str) -> Iterator[Span]:
 
 def assigned(text: str, *, is_quoted: bool = False) -> Iterator[Span]:
     """`password=password` is code, but `host=h password=letmein` is not, nor is anything in quotes."""
-    for found in _BARE.finditer(text):
+    for found in re.finditer(_BARE, text):
         group, sign = found.lastgroup or "", found["sign"]
         value, before = found[group], text[max(0, found.start() - 80) : found.start()]
         is_flag = sign == " " and bool(re.search(r"(?<![\w-])--[\w-]*$", before))
