@@ -42,6 +42,7 @@ SHELL_LINES = {
     "closed stdin": "{run} sh -c 'cat || echo refused' <&-",
     "all closed": "{run} sh -c 'exit 5' <&- >&- 2>&-",
     "closed stderr and no stdout": "{run} echo quiet >/dev/null 2>&-",
+    "stdout closed early": "mkfifo go; {run} sh -c 'echo a; exec >&-; cat go >&2' | (cat; echo ended >go); rm go",
     "a further descriptor": "{run} sh -c 'echo three >&3' 3>&1",
     "no descriptor of ours": "{run} ls /dev/fd/",
     "appending": "echo one >log; {run} echo two >>log; cat log",

@@ -50,10 +50,11 @@ def test_a_file_over_the_limit_is_called_too_large(explained, printed):
     assert "app/big.py is too large to read: the limit is 2 MB" in report.failures[0].errors[0].frames[0].reason
 
 
-@pytest.mark.parametrize(("separator", "candidates"), [("", range(1, 4)), ("\n", range(4, 1000))])
-def test_the_functions_of_a_minified_line_are_found_by_name_but_are_not_all_ranked(explained, separator, candidates):
+@pytest.mark.parametrize("separator", ["", "\n"], ids=["minified", "one a line"])
+def test_the_functions_of_a_minified_line_are_found_by_name_but_are_not_ranked(explained, separator):
     code = separator.join(f"function f{n}(x){{return x.key}};" for n in range(200))
     trace = "TypeError: Cannot read properties of undefined (reading 'key')\n    at f0 (/srv/m.js:1:25)\n"
     report = explained(f"--- m.js\n{code}\n--- trace\n{trace}")
-    assert report.suspects[0].function == "f0"
-    assert len(report.suspects) in candidates
+    assert report.failures[0].errors[0].frames[0].definition.name == "f0"
+    assert str(report.suspects[0].location) == "m.js:1"
+    assert (len(report.suspects) > 2) == bool(separator)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
@@ -16,12 +16,12 @@ _SETTINGS_FILES = 20  # those nearest the root
 _USUALLY_IGNORED = (".env", ".env.local")
 
 
-def with_secrets(report: Report, workspace: Workspace, files: Iterable[str] = ()) -> Report:
-    """The same report, carrying what `render.masked` must hide. `files` are quoted beside it."""
+def with_secrets(report: Report, workspace: Workspace) -> Report:
+    """The same report, carrying what `render.masked` must hide."""
     secrets = Secrets(report.secrets)
     # A message may hold a value that is set in a file which the report does not quote.
     settings = [path for path in workspace.files if _holds_settings(path)]
-    quoted = dict.fromkeys([*files, *sorted(settings, key=lambda path: path.count("/"))[:_SETTINGS_FILES]])
+    quoted = dict.fromkeys(sorted(settings, key=lambda path: path.count("/"))[:_SETTINGS_FILES])
     for part in _parts(report):
         if not isinstance(part, PrintedFrame):
             quoted[getattr(part, "file", None) or ""] = None

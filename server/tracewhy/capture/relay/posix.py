@@ -63,3 +63,6 @@ class PosixChannel(BaseChannel):
         super()._close()
         if self._terminal:
             self._terminal.restore_modes()
+        elif self._destination == 1:  # no report follows on a relayed stdout, so its reader may see the end now
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), 1)
