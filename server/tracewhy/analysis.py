@@ -7,7 +7,9 @@ from dataclasses import replace
 
 from tracewhy.advise import advise
 from tracewhy.diagnose.case import open_case
+from tracewhy.diagnose.symptom import read_symptom
 from tracewhy.guard import Guard
+from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes import diagnose
 from tracewhy.model import Failure, Report, Verdict
 from tracewhy.rank.candidates import collect
@@ -29,7 +31,13 @@ def chosen_failures(report: Report) -> dict[int, Failure | None]:
     errors = {
         n: f for n, f in placed.items() if f.test or not all((e.type or "").endswith("Warning") for e in f.errors)
     }
-    return dict(list((errors or placed).items())[:MAX_RANKED_FAILURES]) or {0: next(iter(report.failures), None)}
+    # An error that no test caught is what kept the tests from seeing what they waited for, wherever its frames lie.
+    uncaught = {n: f for n, f in enumerate(report.failures) if f.errors[0].type and not f.test and n not in placed}
+    uncaught = {n: f for n, f in uncaught.items() if not (f.errors[0].type or "").endswith("Warning")}
+    crashes = {n: f for n, f in errors.items() if read_symptom(f.errors[0]).fault is not Fault.ASSERTION}
+    distinct = {(f.errors[0].type, f.errors[0].message): (n, f) for n, f in reversed(uncaught.items())}
+    chosen = [*crashes.items(), *sorted(distinct.values(), key=lambda pair: pair[0])[:2], *(errors or placed).items()]
+    return dict(list(dict(chosen).items())[:MAX_RANKED_FAILURES]) or {0: next(iter(report.failures), None)}
 
 
 def analyse(

@@ -243,6 +243,7 @@ class Diagnosis:
     watch: tuple[str, ...] = ()  # expressions that have a value when its line is reached
     related: tuple[Step, ...] = ()  # the same mistake elsewhere
     rule: str = ""  # the name of the rule that made it
+    entry: str = ""  # and of the entry in a library's table, if one did
 
 
 @dataclass(frozen=True, slots=True)
@@ -331,6 +332,7 @@ class Report:
     prose: str = ""  # the input's text outside its traces, bounded
     verdict: Verdict = Verdict.CANNOT_TELL
     summary: str = ""  # one line: the answer, or why there is none
+    outside: Diagnosis | None = None  # when the verdict is `outside_code`
     reason: str = ""  # the summary without its verdict, when that is not `suspects`
     suspects: tuple[Suspect, ...] = ()  # best first, one per definition
     advice: Advice = Advice()

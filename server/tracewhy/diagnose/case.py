@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,13 +20,17 @@ from tracewhy.knowledge.inputs import InputKind
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, FailedTest, Failure, Location
 from tracewhy.recording.coverage import Coverage, Spectrum
+from tracewhy.semantics.call_graph import reach
+from tracewhy.semantics.routes import Route, Routes
 from tracewhy.semantics.search import Search
 from tracewhy.semantics.symbols import Symbols
-from tracewhy.syntax.languages import PYTHON, is_test, language_of
+from tracewhy.syntax.languages import PYTHON, TextKind, is_test, language_of, text_kind
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.git.history import Change
 
 _BLAMED_FILES = 6
+_REACHED_FUNCTIONS = 60
+_FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +96,62 @@ class Case:
         sources = ((frame.file for frame in self.frames), (hop.definition.file for hop in self.values.hops), by_words)
         columns = ([path for path in dict.fromkeys(paths) if not is_test(path)] for paths in sources)
         return list(dict.fromkeys(path for row in zip_longest(*columns) for path in row if path))
+
+    @cached_property
+    def router(self) -> Routes:
+        return Routes(self.symbols)
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        """Those that the failing test had requested, the last request first."""
+        calls = (
+            call for frame in self.frames if frame.is_test for call in frame.body.calls[::-1] if call.line <= frame.line
+        )
+        return list(dict.fromkeys(route for call in calls for route in self.router.requested(call)))
+
+    @cached_property
+    def reached(self) -> list[Definition]:
+        """The functions on the stack, and the project code that they call or use, likeliest first."""
+        lines = {frame.definition: frame.line for stack in self.stacks for frame in stack.frames[::-1]}
+        found = reach(self.router, dict.fromkeys(lines, 1.0), _REACHED_FUNCTIONS, lines)
+        return list(
+            dict.fromkeys([*(f.definition for f in self.frames), *sorted(found, key=lambda d: -found[d][0].strength)])
+        )
+
+    @cached_property
+    def files_reached(self) -> list[str]:
+        """Those of the frames, the failing value's path and the reached code, and the templates that these name."""
+        units = [*self.reached, *(hop.definition for hop in self.values.hops)]
+        files = list(dict.fromkeys(unit.file for unit in units))
+        texts = [self.workspace.file(unit.file).own_text(unit) for unit in dict.fromkeys(units)]
+        for text in texts:  # it grows, since a template names others
+            for name in _FILE_NAME.findall(text):
+                named = (
+                    path
+                    for path in self.workspace.files.named(name.rpartition("/")[2])
+                    if f"/{path}".endswith(f"/{name}")
+                )
+                for path in (path for path in named if path not in files):
+                    files.append(path)
+                    texts += [self.workspace.text(path).text] * (text_kind(path) is TextKind.TEMPLATE)
+        return files
+
+    def uses_package(self, name: str) -> bool:
+        """A frame lies in it, or the project mentions it. The package's own repository does not count."""
+        files = self.workspace.files
+        if any(f"{folder}{name}/__init__.py" in files for folder in ("", "src/", "lib/")):
+            return False
+        printed = (
+            f"{e.type} {frame.printed.file}"
+            for e in (self.failure.errors if self.failure else ())
+            for frame in e.frames
+        )
+        is_mentioned = self.workspace.index.mentioning(name) or f'"{name}"' in self.workspace.text("package.json").text
+        return (
+            bool(is_mentioned)
+            or any(name in text for text in printed)
+            or (self.test is not None and self.test.runner == name)
+        )
 
     @cached_property
     def recent_blame(self) -> Mapping[str, Mapping[int, Change]]:

@@ -38,3 +38,6 @@ COMMON_METHODS = frozenset(
 )
 # Calls and subscripts that give text, whatever it stands for.
 GIVES_TEXT = r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b"
+
+HTTP_METHODS = ("get", "post", "put", "patch", "delete")
+DECLARES_ROUTE = (*HTTP_METHODS, "route", "api_route", "path", "re_path", "register", "add_url_rule", "all")

@@ -31,7 +31,7 @@ def rank_suspects(case: Case, candidates: Candidates, diagnoses: Sequence[Diagno
     confidences = scoring.calibrated([p for _, p in best], scoring.calibration_features(case), model.calibration)
     leads = {definition: confidence for (definition, _), confidence in zip(best, confidences, strict=True)}
     diagnosed: dict[Definition, Diagnosis] = {}
-    for diagnosis in sorted(diagnoses, key=lambda diagnosis: -model.precision(diagnosis)):
+    for diagnosis in sorted(diagnoses, key=lambda d: (not d.is_settled, not d.entry, -model.precision(d))):
         if diagnosis.file:
             diagnosed.setdefault(unit_at(case.workspace, diagnosis.file, diagnosis.span.line), diagnosis)
     ranked = scoring.with_diagnoses(leads, {d: model.precision(diagnosis) for d, diagnosis in diagnosed.items()})

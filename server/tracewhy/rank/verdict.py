@@ -28,9 +28,12 @@ def is_unrelated(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnos
 def conclude(report: Report, case: Case, diagnoses: Sequence[Diagnosis]) -> Report:
     top = report.suspects[0] if report.suspects else None
     is_settled = top is not None and top.diagnosis is not None and top.diagnosis.is_settled
-    if not is_settled and (outside := next((each for each in diagnoses if each.file is None), None)):
-        summary = f"The cause seems to lie outside the code: {outside.summary}."
-        return replace(report, verdict=Verdict.OUTSIDE_CODE, reason=f"{outside.summary}.", summary=summary)
+    if not is_settled and (
+        outside := next((each for each in sorted(diagnoses, key=lambda d: not d.entry) if each.file is None), None)
+    ):
+        reason = " ".join(filter(None, (f"{outside.summary}.", outside.fix.title if outside.fix else "")))
+        summary = f"The cause seems to lie outside the code: {reason}"
+        return replace(report, verdict=Verdict.OUTSIDE_CODE, outside=outside, reason=reason, summary=summary)
     if top and _stands_out(case, top):
         summary = say("Look at {}, {}: {!s}.", top.definition, top.location, top.summary)
         return replace(report, verdict=Verdict.SUSPECTS, summary=summary)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from tracewhy.model import Definition, DefinitionKind, Location, Step
-from tracewhy.semantics.symbols import Symbols
+from tracewhy.semantics.routes import Routes
 from tracewhy.syntax.body import Expression, Statement
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import say
@@ -37,7 +37,7 @@ class Edge:
 
 
 def reach(
-    symbols: Symbols, seeds: Mapping[Definition, float], limit: int, stopped_at: Mapping[Definition, int] | None = None
+    routes: Routes, seeds: Mapping[Definition, float], limit: int, stopped_at: Mapping[Definition, int] | None = None
 ) -> dict[Definition, tuple[Edge, float]]:
     """Each definition's strongest edge, and the sum of all. `stopped_at` has the line that a running function is on."""
     order, stopped_at = itertools.count(), stopped_at or {}
@@ -51,7 +51,7 @@ def reach(
             continue
         expanded.add(source)
         edges: dict[Definition, tuple[float, int, str]] = {}
-        for target, share, line, verb in _edges(symbols, source, stopped_at.get(source), -negative >= _GUESSED_FROM):
+        for target, share, line, verb in _edges(routes, source, stopped_at.get(source), -negative >= _GUESSED_FROM):
             if target != source and share > edges.get(target, (0,))[0]:
                 edges[target] = (share, line, verb)
         # A wrapper that only forwards its arguments passes nearly all of the suspicion along.
@@ -64,13 +64,16 @@ def reach(
                     best = Edge(source, verb, target, line, strength, previous)
                     heapq.heappush(queue, (-strength, next(order), target, best))
                 found[target] = (best, total + strength)
-    symbols.search.omitted["functions whose calls were followed"] += len({entry[2] for entry in queue} - expanded)
+    routes.symbols.search.omitted["functions whose calls were followed"] += len(
+        {entry[2] for entry in queue} - expanded
+    )
     return found
 
 
 def _edges(
-    symbols: Symbols, source: Definition, at: int | None, guess: bool
+    routes: Routes, source: Definition, at: int | None, guess: bool
 ) -> Iterator[tuple[Definition, float, int, str]]:
+    symbols = routes.symbols
     if source.is_class:
         yield from ((method, 1.0, source.line, "is built by") for method in symbols.constructors(source))
         members = [
@@ -96,6 +99,8 @@ def _edges(
         for e in statement.walk():
             if e.is_call:
                 callees.add(e.parts[0])
+                for route in routes.requested(e) if is_test(source.file) else ():
+                    yield from ((handler, weight, e.line, "requests") for handler in route.handlers)
                 found, verb = symbols.callees(e, source, guess=guess), "calls"
                 if len(found) == 1 and guess and e.receiver and found[0][0].kind is DefinitionKind.METHOD:
                     overrides = symbols.overrides(found[0][0])

@@ -9,19 +9,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 from operator import eq
 from typing import TypeVar
 
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.body import Expression
-from tracewhy.syntax.languages import is_peripheral, language_of
+from tracewhy.syntax.languages import is_peripheral, is_test, language_of, text_kind
 from tracewhy.workspace import Workspace
 
 T = TypeVar("T")
 
 _FILES_A_SEARCH = 6
+_PROJECT_FILES = 400
 _TOO_COMMON = 40
 _LINES_A_FILE = 25
 
@@ -48,6 +49,22 @@ class Search:
         if len(found) > limit:
             self.omitted[what] += len(found) - limit
         return found[:limit]
+
+    @cached_property
+    def project_files(self) -> list[str]:
+        """The code, templates, settings and data nearest to the preferred files. Tests come last."""
+        homes = {"", *(path[: n + 1] for path in self._preferred for n, sign in enumerate(path) if sign == "/")}
+
+        def distance(path: str) -> tuple[bool, bool, int]:
+            folder = path[: path.rfind("/") + 1]
+            return (
+                path not in self._preferred,
+                is_test(path) or is_peripheral(path),
+                0 if folder in homes else 1 + path.count("/"),
+            )
+
+        readable = (path for path in self.workspace.files if language_of(path) or text_kind(path))
+        return self.first(_PROJECT_FILES, "files searched by their text", sorted(readable, key=distance))
 
     def nearest(self, paths: Iterable[str], near: str, count: int = _FILES_A_SEARCH) -> list[str]:
         """The few files closest to `near` that its language can use."""

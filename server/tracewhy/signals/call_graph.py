@@ -21,7 +21,7 @@ def called_from_stack(case: Case) -> Observations:
     frames = list(enumerate(frame for stack in case.stacks[:2] for frame in stack.frames[:10]))[::-1]
     is_test = case.kind is InputKind.TEST
     seeds = {frame.definition: 1.0 if is_test else 1 / (1 + 0.7 * depth) for depth, frame in frames}
-    found = reach(case.symbols, seeds, 200 if is_test else 60, {frame.definition: frame.line for _, frame in frames})
+    found = reach(case.router, seeds, 200 if is_test else 60, {frame.definition: frame.line for _, frame in frames})
     off_stack = {definition: edge for definition, edge in found.items() if definition not in case.on_stack}
     return reached(off_stack, Calls.FROM_STACK, Calls.NEAR_STACK, lambda _: "which is on the stack")
 

@@ -35,7 +35,7 @@ def named_definitions(case: Case) -> Observations:
                 yield from _mention(case, field, definition, strength)
                 if (seed := strength * _SEED_STRENGTH.get(field, 0)) > seeds.get(definition, 0.05):
                     seeds[definition], why[definition] = seed, f"which {field} names"
-    found = reach(case.symbols, seeds, 70 if case.has_prose or not case.frames else 15)
+    found = reach(case.router, seeds, 70 if case.has_prose or not case.frames else 15)
     yield from reached(found, Calls.FROM_NAMED, Calls.NEAR_NAMED, why.__getitem__)
 
 

@@ -56,7 +56,7 @@ def best_matches(case: Case) -> Iterator[Observation | Definition]:
         yield from best
         if field in (Field.PROSE, Field.TEST_NAME):
             product = [definition for definition in best if not is_test(definition.file)][:_WIDENED]
-            found = reach(case.symbols, {d: (1 + rank) ** -0.5 for rank, d in enumerate(product)}, 2 * _WIDENED)
+            found = reach(case.router, {d: (1 + rank) ** -0.5 for rank, d in enumerate(product)}, 2 * _WIDENED)
             yield from reached(found, Calls.FROM_SIMILAR, Calls.NEAR_SIMILAR, str)
 
 

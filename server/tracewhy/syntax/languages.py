@@ -5,7 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache, lru_cache
+
+
+class TextKind(Enum):
+    """What a file that is not code holds. The value lists its extensions."""
+
+    TEMPLATE = "html htm jinja jinja2 j2 njk ejs hbs pug vue svelte tmpl"
+    SETTINGS = "yaml yml toml json ini cfg conf properties"
+    ENVIRONMENT = "env"
+    TABLE = "csv tsv"
+    SCHEMA = "sql prisma graphql"
+    PLAIN = "txt"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,6 +66,7 @@ def _extensions(family: str) -> list[str]:
 SCRIPT_EXTENSIONS = frozenset([*_extensions("javascript"), "vue", "svelte"])
 JVM_EXTENSIONS = (*_extensions("jvm"), "groovy")
 PARSED_EXTENSIONS = frozenset(extension for extension, language in _BY_EXTENSION.items() if language.grammar)
+_TEXT_KINDS = {extension: kind for kind in TextKind for extension in kind.value.split()}
 _BY_INTERPRETER = {"python": "py", "node": "js", "ruby": "rb", "perl": "pl", "php": "php", "lua": "lua"}
 
 # A `test` or `testing` folder inside a package is often product code: the tools that it offers to its users' tests.
@@ -75,6 +88,13 @@ def language_of(path: str, first_line: str = "") -> Language | None:
     if first_line.startswith("#!"):
         return next((_BY_EXTENSION[ext] for name, ext in _BY_INTERPRETER.items() if name in first_line.lower()), None)
     return None
+
+
+def text_kind(path: str) -> TextKind | None:
+    name = path.rpartition("/")[2]
+    if name.startswith(".env") or name == ".flaskenv":
+        return TextKind.ENVIRONMENT
+    return None if "-lock." in name else _TEXT_KINDS.get(name.rpartition(".")[2])
 
 
 @lru_cache(maxsize=4096)

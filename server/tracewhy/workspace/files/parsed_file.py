@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 _RECENT_BYTES = 5_000_000  # of source; what is read from it takes about twenty times as much
 _LINES_OF_OWN_TEXT = 600
+_LONGEST_SEARCHED = 200_000  # characters
+_COMMENT = re.compile(
+    r'''^[ \t]*(?:#(?!\w).*|//.*|/\*(?s:.*?)\*/)|\{#.*?#\}|(?<=:\n)[ \t]*"""(?s:.*?)"""''', re.MULTILINE
+)
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
@@ -49,6 +53,12 @@ class ParsedFile:
 
             body = self._bodies.setdefault(definition, read_body(definition, self.source, self.language))
         return body
+
+    @cached_property
+    def without_comments(self) -> Source:
+        """The text with blanks for docstrings and whole-line comments, so that a search finds only what runs."""
+        text = self.source.text if self.source and len(self.source.text) <= _LONGEST_SEARCHED else ""
+        return Source(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
 
     def own_text(self, definition: Definition) -> str:
         """A function's whole text; for a class or a module, only what stands before its first member."""
