@@ -70,7 +70,9 @@ def analyse(
             f"Only the first {len(workspace.files):,} files were listed; name the project's own folder as the root."
         )
     if workspace.jedi_failed:
-        notices.append("jedi did not answer, so methods that share a name were not told apart.")
+        notices.append(
+            "jedi did not answer, so libraries were not read and methods that share a name were not told apart."
+        )
     omitted = tuple(sorted(sum((case.search.omitted for case in cases.values()), Counter[str]()).items()))
     incomplete = report.incomplete or bool(guard.skipped) or workspace.jedi_failed
     return replace(report, advice=advice, notices=tuple(notices), omitted=omitted, incomplete=incomplete)

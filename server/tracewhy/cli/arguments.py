@@ -67,6 +67,10 @@ def _add_root(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--root", metavar="DIR", help="the project (default: the one that holds the current folder)")
 
 
+def _add_python(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--python", metavar="PATH", help="the Python or environment whose libraries to read; never run")
+
+
 def _add_format(parser: argparse.ArgumentParser, *more: str) -> None:
     formats = ("human", "json", "markdown", "quickfix", *more)
     parser.add_argument("--format", choices=formats, default="human", help="how to print the report (default: human)")
@@ -80,6 +84,7 @@ def _add_command(parser: argparse.ArgumentParser) -> None:
 def _explain(parser: argparse.ArgumentParser) -> None:
     _add_input(parser)
     _add_root(parser)
+    _add_python(parser)
     _add_format(parser)
     parser.add_argument("--since", metavar="REV", help="favour what changed since this revision")
     parser.add_argument("--coverage", metavar="FILE", help="coverage.py, LCOV or Cobertura data to use as evidence")
@@ -91,6 +96,7 @@ def _explain(parser: argparse.ArgumentParser) -> None:
 def _run(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
     _add_root(parser)
+    _add_python(parser)
     _add_format(parser, "context")
     parser.add_argument("--no-locals", action="store_true", help="do not capture the locals of failing Python frames")
     parser.add_argument("--coverage", action="store_true", help="record which pytest tests run which lines")
@@ -101,6 +107,7 @@ def _run(parser: argparse.ArgumentParser) -> None:
 def _context(parser: argparse.ArgumentParser) -> None:
     _add_input(parser)
     _add_root(parser)
+    _add_python(parser)
     parser.add_argument("--format", choices=("markdown", "xml", "json"), default="markdown", help="default: markdown")
     parser.add_argument("--budget", metavar="TOKENS", type=int, default=8000, help="default: 8000; 0 for no limit")
     parser.add_argument("-r", "--related", action="store_true", help="add imported files, breadth first")

@@ -14,7 +14,7 @@ def run(args: argparse.Namespace) -> int:
     context.check_options(args.budget, args.depth)
     root = project_root(args.root)
     parsed = read_report(args.file, clipboard=args.clipboard)
-    with open_project(root) as project:
+    with open_project(root, args.python) as project:
         workspace = project.snapshot()
         report = pipeline.rank(pipeline.locate(parsed, workspace), workspace)
         pack = context.render(

@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     if coverage and not coverage.is_file():
         raise TracewhyError(f"--coverage {args.coverage} is not a file")
     parsed = _read_core(args) if args.core or args.executable else read_report(args.file, clipboard=args.clipboard)
-    with open_project(root) as project:
+    with open_project(root, args.python) as project:
         workspace = project.snapshot()
         report = pipeline.rank(pipeline.locate(parsed, workspace), workspace, since=args.since, coverage=coverage)
         if args.format == "markdown":

@@ -13,6 +13,7 @@ from tracewhy.model import Report, TracewhyError
 from tracewhy.parse import parse_stream
 from tracewhy.programs import find_program
 from tracewhy.workspace import Project, find_root
+from tracewhy.workspace.environment import Environment
 
 _POWERSHELL_PASTE = "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw"
 _CLIPBOARD_READERS = (
@@ -78,7 +79,7 @@ def project_root(named: str | None) -> Path:
 
 
 @contextmanager
-def open_project(root: Path) -> Iterator[Project]:
+def open_project(root: Path, python: str | None = None) -> Iterator[Project]:
     """A project that shows the progress of its indexing on a terminal, and wipes it when done."""
     on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     shown = -1
@@ -99,7 +100,14 @@ def open_project(root: Path) -> Iterator[Project]:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
     try:
-        with Project(root, progress=show if on_terminal else None) as project:
+        with Project(root, environment=_environment(root, python), progress=show if on_terminal else None) as project:
             yield project
     finally:
         wipe()
+
+
+def _environment(root: Path, python: str | None) -> Environment:
+    environment = Environment.find(root, Path(python) if python else None)
+    if python and not environment.folders:
+        raise TracewhyError(f"--python {python} is not the path of a Python or an environment with installed packages")
+    return environment

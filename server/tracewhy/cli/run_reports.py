@@ -46,7 +46,7 @@ class Reporter:
 
     @cached_property
     def _project(self) -> Project:
-        return self._stack.enter_context(open_project(self._root))
+        return self._stack.enter_context(open_project(self._root, self._args.python))
 
     def explain_news(self, output: bytes, cancelled: Callable[[], bool]) -> None:
         """Explain each failure once, however often a server logs it."""

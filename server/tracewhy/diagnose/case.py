@@ -225,7 +225,9 @@ def _kind(failure: Failure | None, prose: str, stacks: list[ErrorStack]) -> Inpu
     if failure is None or is_described(failure, prose):
         return InputKind.REPORT if failure else InputKind.PROSE
     frames = stacks[0].frames
-    if failure.test or (frames and frames[0].is_test and stacks[0].symptom.fault is Fault.ASSERTION):
+    is_in_test = not frames or frames[0].is_test
+    # A test that dies of an exception in the project's code is a crash, whatever the test is called.
+    if is_in_test and (failure.test or (frames and stacks[0].symptom.fault is Fault.ASSERTION)):
         return InputKind.TEST
     is_python = failure.runtime == "python" or any(language_of(frame.file) is PYTHON for frame in frames)
     return InputKind.CRASH if is_python else InputKind.OTHER_CRASH

@@ -11,12 +11,24 @@ from importlib import import_module
 
 from tracewhy.knowledge import libraries
 from tracewhy.knowledge.meanings import Meaning
-from tracewhy.knowledge.symptoms import NULLS, SURROUNDINGS, WORDINGS, Fault, Use
+from tracewhy.knowledge.symptoms import (
+    FACTS,
+    FORMATS,
+    MISSES_A_NAME,
+    NULLS,
+    OFFERS_NAMES,
+    SURROUNDINGS,
+    UNQUOTED_NAME,
+    WORDINGS,
+    Fault,
+    Use,
+)
 from tracewhy.model import Error, Failure
 
 _MESSAGE_LIMIT = 1000
 _TEXT_LIMIT = 6000
 _MAX_ERRORS = 6
+_QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{2,60})\1""")
 _SUGGESTION = re.compile(r"Did you mean:? ['\"]((?!__)[\w.:/-]+)['\"]")
 
 
@@ -38,6 +50,15 @@ class Symptom:
     expression: str = ""  # the offending value, where the runtime spells it out
     suggestion: str = ""  # the runtime's own
     surroundings: str = ""  # what it says of the world outside the program
+    program: str = ""  # that could not be started
+    returned_nothing: str = ""  # the function that it accuses of that
+    format: str = ""  # the extensions of the files that the failing parser reads
+    file: str = ""  # where that parser stopped
+    line: str = ""
+    demands: str = ""  # the word by which it says that something was required
+    quoted: tuple[str, ...] = ()  # the values that it quotes
+    missed: tuple[str, ...] = ()  # the names that were looked for in vain, or were not wanted
+    offered: tuple[str, ...] = ()  # those that it lists as existing
 
     @property
     def types(self) -> set[str]:
@@ -55,9 +76,33 @@ def read_symptom(error: Error) -> Symptom:
     if facts.get("other_type") in NULLS:
         facts["type"], facts["other_type"] = facts["other_type"], facts["type"]
     facts["suggestion"] = "".join(_SUGGESTION.findall(said)[:1])
-    if fault is not Fault.ASSERTION:
-        facts["surroundings"] = next((cause for pattern, cause in SURROUNDINGS.items() if re.search(pattern, said)), "")
-    return Symptom(Fault.NULL if facts.get("type") in NULLS else fault, use, name, module, **facts)
+    fault = Fault.NULL if facts.get("type") in NULLS else fault
+    if fault is Fault.ASSERTION:
+        return Symptom(fault, use, name, module, **facts)  # type: ignore[arg-type]
+    for further in filter(None, (re.search(pattern, said) for pattern in FACTS)):
+        facts |= further.groupdict()
+    facts["surroundings"] = next((cause for pattern, cause in SURROUNDINGS.items() if re.search(pattern, said)), "")
+    facts["format"] = next((endings for pattern, endings in FORMATS.items() if re.search(pattern, said)), "")
+    missed, offered = _names(f"{said} {' '.join(error.notes)[:_MESSAGE_LIMIT]}".strip(), fault, facts)
+    is_about_a_value = fault in (Fault.OTHER, Fault.MISSING_KEY)
+    quoted = tuple(found[2] for found in _QUOTED.finditer(said) if is_about_a_value)[:4]
+    if name == "FileNotFoundError" and any(frame.printed.function == "_execute_child" for frame in error.frames[:1]):
+        facts["program"], missed = "".join(missed[:1]), ()
+    return Symptom(fault, use, name, module, **facts, missed=missed, offered=offered, quoted=quoted)
+
+
+def _names(said: str, fault: Fault, facts: dict[str, str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    complaint, *offers = re.split(OFFERS_NAMES, said, maxsplit=1)
+    offered = tuple(re.findall(r"[\w.:/-]*\w", "".join(offers)))
+    if fault is not Fault.OTHER and (fault is not Fault.MISSING_KEY or re.fullmatch(r"\w+: '[^']*'", said)):
+        is_named = fault not in (Fault.NULL, Fault.UNBOUND, Fault.WRONG_TYPE) and "takes" not in facts
+        return tuple(filter(None, [facts.get("name") or facts.get("module")] * is_named)), offered
+    if not re.search(MISSES_A_NAME, complaint):
+        return (), ()
+    bare = ("".join(groups) for groups in re.findall(UNQUOTED_NAME, complaint))
+    names = [*bare, *(found[2] for found in re.finditer(r"""(?<!\w)(['"`])([\w ./:\\-]{2,200})\1""", complaint))]
+    # `orders.total` may be written in the project as `total` alone.
+    return tuple(dict.fromkeys(part for name in names[:4] for part in (name, re.split("[.:]", name)[-1]))), offered
 
 
 def read_meanings(

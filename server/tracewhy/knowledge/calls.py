@@ -41,3 +41,13 @@ GIVES_TEXT = r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\
 
 HTTP_METHODS = ("get", "post", "put", "patch", "delete")
 DECLARES_ROUTE = (*HTTP_METHODS, "route", "api_route", "path", "re_path", "register", "add_url_rule", "all")
+# By package, the calls that change nothing and only return a new value.
+RETURNS_A_COPY = {
+    "": "sorted strip lstrip rstrip lower upper title replace removeprefix removesuffix _replace astimezone quantize"
+    " trim toLowerCase toUpperCase toSorted concat filter",
+    "pandas": "rename drop dropna drop_duplicates fillna astype assign merge join set_index reset_index sort_values"
+    " sort_index to_datetime to_numeric query clip",
+    "numpy": "reshape astype flatten ravel squeeze transpose",
+    "django": "exclude order_by annotate select_related distinct",
+    "sqlalchemy": "where filter_by order_by limit offset options",
+}

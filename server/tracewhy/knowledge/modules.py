@@ -49,3 +49,11 @@ NODE_MODULES = (
     "tls",
     "vm",
 )
+# The packages that are installed under another name than they are imported by.
+DISTRIBUTIONS = {
+    "PIL": "pillow", "bs4": "beautifulsoup4", "cv2": "opencv-python", "dateutil": "python-dateutil",
+    "docx": "python-docx", "dotenv": "python-dotenv", "jose": "python-jose", "jwt": "pyjwt", "magic": "python-magic",
+    "multipart": "python-multipart", "MySQLdb": "mysqlclient", "rest_framework": "djangorestframework",
+    "serial": "pyserial", "skimage": "scikit-image", "sklearn": "scikit-learn", "slugify": "python-slugify",
+    "yaml": "pyyaml", "corsheaders": "django-cors-headers", "django_filters": "django-filter",
+}  # fmt: skip

@@ -39,6 +39,7 @@ class Use(StrEnum):
     ARGUMENT = "argument"
     NAME = "name"
     SERIALIZE = "serialize"  # it was somewhere inside what was to be written out
+    RECURSION = "recursion"
     EXTRA_KEYWORD = "extra keyword"
     MISSING_ARGUMENT = "missing argument"
     UNKNOWN = "unknown"
@@ -101,6 +102,7 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (r"changed (?:size )?during iteration|mutated during iteration", Fault.OTHER, Use.ITERATE),
     (r"^ZeroDivisionError|(?:/|divide) by zero", Fault.OTHER, Use.DIVIDE),
     (rf"(?P<wants>int)eger argument expected, got {_T}", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (r"^RecursionError|Maximum call stack size", Fault.OTHER, Use.RECURSION),
     # JavaScript
     (rf"Cannot (?:read|set) properties of {_T} \((?:reading|setting) {_N}", Fault.NULL, Use.ATTRIBUTE),
     (rf"Cannot (?:read|set) property {_N} of {_T}", Fault.NULL, Use.ATTRIBUTE),
@@ -123,6 +125,7 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     # A built-in function that names the type it was given
     (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}",
      Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"^TypeError: unsupported type for .{{0,80}}: {_T}$", Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: .{{0,200}}, {_T} found", Fault.WRONG_TYPE, Use.ARGUMENT),
     (r"^TypeError: .{0,200}\b(?P<type>NoneType|None)\b", Fault.NULL, Use.ARGUMENT),
     (r"^TypeError", Fault.WRONG_TYPE, Use.UNKNOWN),
@@ -143,3 +146,39 @@ SURROUNDINGS = {
     r"CERTIFICATE_VERIFY_FAILED|CERT_HAS_EXPIRED": "a TLS certificate could not be verified",
     r"^KeyboardInterrupt": "the program was interrupted",
 }  # fmt: skip
+
+# Further facts, whatever else the message says. Each row that matches adds its named groups to the `Symptom`.
+FACTS = (
+    r"(?i)\b(?P<demands>required|missing)\b",
+    r"(?:view function for|The view) '?(?P<returned_nothing>[\w.]+)'? (?:did not|didn't) return",
+    r"(?:spawn(?:Sync)? (?P<program>[\w.-]+) ENOENT)",
+    r"^(?:JSON|TOML)DecodeError.*line (?P<line>\d+),? column",
+    r"JSON at position \d+ \(line (?P<line>\d+)",
+    r"^(?:Scanner|Parser|Composer)Error: .*in \"(?P<file>[^\"]+)\", line (?P<line>\d+), column",
+    r"^YAML\w+: .*?(?:at line |\()(?P<line>\d+)(?:, column |:)\d",
+)
+# The errors of parsers, each with the extensions of the files that it reads.
+FORMATS = {
+    r"^JSONDecodeError|^SyntaxError.*(?:in|after|valid|end of) JSON\b": "json",
+    r"^TOMLDecodeError": "toml",
+    r"^(?:Scanner|Parser|Composer)Error: .*, line \d+, column|^YAML\w+:": "yaml yml",
+}
+# A message with one of these words says that a name was looked for in vain, or was not wanted.
+MISSES_A_NAME = (
+    r"(?i)not ?found|no such|unknown|invalid (?!literal|syntax|input|value)|undefined|unrecogni[sz]ed|unexpected"
+    r"|(?:cannot|can't|could not|unable to|failed to) (?:resolve|find(?! an? )|locate|build|import|load|get)"
+    r"|missing|required|ha(?:s|ve) no|no \w+ named|does ?(?:not|n't) ?(?:exist|have|provide|export)|none of"
+    r"|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
+    r"|^(?:\w*Key|Lookup|Attribute)Error:"
+)
+# The names after these words are the ones that exist.
+OFFERS_NAMES = (
+    r"(?i)\b(?:choices are|available\b[\w ]*|did you mean|valid \w+ are|(?:expected|must be) one of"
+    r"|supported \w+ are|perhaps you meant)"
+)
+# Where such a message holds the name, if it does not quote it.
+UNQUOTED_NAME = (
+    r"no such \w+: ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
+    r"|([\w.]+) (?:Field required|Extra inputs)"
+    r"|(?:not found|missing\w*|[Uu]nknown|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
+)

@@ -13,6 +13,7 @@ from tracewhy import pipeline
 from tracewhy.lsp.documents import Documents, real_path, spelled_path
 from tracewhy.model import Report, Resolution, TracewhyError
 from tracewhy.workspace import Project, Workspace, find_root
+from tracewhy.workspace.environment import Environment
 
 logger = logging.getLogger(__name__)
 
@@ -111,13 +112,14 @@ class Folders:
             project.close()
 
     def _folder(self, opened: Path, known: Folder | None, is_workspace: bool) -> Folder:
-        search_paths = _site_packages(self._python_for(opened))
+        environment = Environment.find(opened, self._python_for(opened))
+        search_paths = tuple(environment.folders)
         if known and known.search_paths == search_paths:
             return known
         real_opened = Path(os.path.realpath(opened))
         root = find_root(real_opened)
         sibling = next((folder for folder in self._by_opened.values() if folder.root == root), None)
-        project = sibling.project if sibling else Project(root, search_paths=search_paths)
+        project = sibling.project if sibling else Project(root, environment=environment)
         watched = self.watching and is_workspace and root == real_opened
         return Folder(project, root, opened, real_opened, search_paths, watched)
 
@@ -127,17 +129,6 @@ class Folders:
         else:
             chosen = next((str(path) for uri, path in self._python.items() if spelled_path(uri) == opened), "")
         return opened / os.path.expanduser(chosen) if chosen else None
-
-
-def _site_packages(python: Path | None) -> tuple[str, ...]:
-    """Find an environment's packages from its layout. Asking its interpreter would run the project's `.pth` files."""
-    if python is None:
-        return ()
-    for prefix in (python, python.parent, python.parent.parent):
-        found = [*prefix.glob("lib/python*/site-packages"), *prefix.glob("Lib/site-packages")]
-        if found:
-            return tuple(sorted({os.path.realpath(path) for path in found}))
-    return ()
 
 
 def _warm(projects: Iterable[Project]) -> None:

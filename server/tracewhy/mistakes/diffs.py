@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tracewhy.model import Edit
+from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.workspace import Workspace
 
 _CONTEXT = 3
@@ -20,7 +21,8 @@ def unified_diff(workspace: Workspace, edits: Sequence[Edit]) -> str:
         saved = (workspace.saved(file) or b"").decode(errors="surrogateescape")
         old = re.findall(r"[^\n]*\n|[^\n]+", saved)
         own = [edit for edit in edits if edit.file == file]
-        if "\0" in saved or re.search(r"\r(?!\n)", saved) or (new := _edited(old, own)) is None:
+        is_secret = text_kind(file) is TextKind.ENVIRONMENT  # a diff would quote its values
+        if is_secret or "\0" in saved or re.search(r"\r(?!\n)", saved) or (new := _edited(old, own)) is None:
             return ""
         parts += [f"--- {_quoted('a/' + file)}\n", f"+++ {_quoted('b/' + file)}\n", *_hunks(old, new, own)]
     diff = "".join(parts)

@@ -35,15 +35,6 @@ def operator_span(case: Case, file: str, left: Expression, right: Expression, op
     return None
 
 
-def name_span(expression: Expression) -> Span:
-    """The name alone: of an attribute, a keyword argument, or a key inside its quotes."""
-    length = len(expression.name)
-    if expression.is_attribute:
-        return Span(expression.end_line, expression.end_column - length, expression.end_line, expression.end_column)
-    start = expression.column + (expression.text.rfind(expression.name) if expression.is_string else 0)
-    return Span(expression.line, start, expression.line, start + length)
-
-
 def indentation(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 

@@ -14,6 +14,7 @@ from tracewhy.rank.lines import describe_lines
 from tracewhy.semantics.search import unit_at
 from tracewhy.signals.catalog import Flow, Missing, Named, Origin, Shape, Words
 from tracewhy.signals.signal import Family, Observation
+from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import capitalized, say
 
 MAX_SUSPECTS = 10
@@ -72,7 +73,8 @@ def _suspect(
     observations: Sequence[Observation],
     diagnosis: Diagnosis | None,
 ) -> Suspect:
-    source = case.workspace.text(definition.file)
+    file = case.workspace.file(definition.file)
+    source = file.without_comments if text_kind(file.path) is TextKind.ENVIRONMENT else case.workspace.text(file.path)
     reasons = _reasons(model, observations, (Flow, Origin, Missing) if diagnosis else ())
     is_told = [
         not (case.frames and not case.has_prose and item.signal.family in _MERE_RESEMBLANCE) for item, _ in reasons

@@ -33,7 +33,8 @@ def unit_at(workspace: Workspace, file: str, line: int) -> Definition:
         return Definition(file, "<text>", DefinitionKind.LINE, line, line, line)
     around = workspace.outline(file).enclosing(line)
     named = next(definition for definition in around if definition.kind is not DefinitionKind.LAMBDA)
-    return around[0] if named.kind is DefinitionKind.MODULE else named
+    # At the top level closures are all there is, such as a route's handler or a test; a one-line one is no unit.
+    return next((d for d in around[:-1] if d.last_line > d.line), around[0]) if named.is_module else named
 
 
 class Search:

@@ -66,6 +66,14 @@ class Expression:
         return Span(self.line, self.column, self.end_line, self.end_column)
 
     @property
+    def name_span(self) -> Span:
+        """The name alone: of an attribute, a keyword argument, or a key inside its quotes."""
+        if self.is_attribute:
+            return Span(self.end_line, self.end_column - len(self.name), self.end_line, self.end_column)
+        start = self.column + (self.text.rfind(self.name) if self.is_string else 0)
+        return Span(self.line, start, self.line, start + len(self.name))
+
+    @property
     def text(self) -> str:
         """As written, on one line."""
         if self.line == self.end_line:

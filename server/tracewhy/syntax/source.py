@@ -5,8 +5,10 @@ from __future__ import annotations
 import io
 import re
 import tokenize
+from bisect import bisect_right
 from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
 
 from tracewhy.model import Span
 from tracewhy.text.decoding import BinaryData, decode
@@ -33,6 +35,15 @@ class Source:
     def line(self, number: int) -> str:
         """Empty past either end of the file."""
         return self.lines[number - 1] if 1 <= number <= len(self.lines) else ""
+
+    def span(self, start: int, end: int) -> Span:
+        """The span between two offsets into the text."""
+        first, last = (bisect_right(self._starts, offset) for offset in (start, end))
+        return Span(first, start - self._starts[first - 1], last, end - self._starts[last - 1])
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def span_of(self, number: int) -> Span:
         """A line without its margins."""

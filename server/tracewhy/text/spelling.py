@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 
 def is_near_miss(found: str, wanted: str) -> bool:
@@ -21,6 +23,33 @@ def is_near_miss(found: str, wanted: str) -> bool:
         return first[at:] == second[at + 1 :]
     swapped = first[at : at + 2] == second[at : at + 2][::-1] and first[at + 2 :] == second[at + 2 :]
     return swapped or (len(first) > 4 and first[at + 1 :] == second[at + 1 :])
+
+
+def likeness(found: str, wanted: str) -> float:
+    """1 or more for a slip in spelling, less for a name that shares its words, and 0 for any other."""
+    if is_near_miss(found, wanted):
+        return 1.2 if _plain(found) == _plain(wanted) else 1.0
+    if found == wanted or min(len(found), len(wanted)) < 4 or not 0.4 < len(found) / len(wanted) < 2.5:
+        return 0.0
+    own, other = (
+        set(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name.swapcase() if name.isupper() else name))
+        for name in (found, wanted)
+    )
+    own, other = ({word.lower() for word in words} for words in (own, other))
+    if own == other or (len(wanted) > 6 and _differ_in_two_letters(_plain(found), _plain(wanted))):
+        return 0.9
+    return 0.5 * len(own & other) / max(len(own), len(other), 1) * (2 if own < other or other < own else 1)
+
+
+def _differ_in_two_letters(first: str, second: str) -> bool:
+    if (
+        abs(len(first) - len(second)) > 2
+        or len(set(first) ^ set(second)) > 3
+        or re.sub(r"\D", "", first) != re.sub(r"\D", "", second)
+    ):
+        return False
+    same = sum(block.size for block in SequenceMatcher(None, first, second).get_matching_blocks())
+    return max(len(first), len(second)) - same <= 2
 
 
 def near_misses(names: Iterable[str], wanted: str) -> list[str]:

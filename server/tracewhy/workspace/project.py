@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Self
 
 from tracewhy.model import TracewhyError
 from tracewhy.workspace.cache.store import Store, cache_file
+from tracewhy.workspace.environment import Environment
 from tracewhy.workspace.files.disk import Disk
 from tracewhy.workspace.files.listing import FileList, list_files
 from tracewhy.workspace.files.parsed_file import RecentFiles
@@ -23,7 +24,7 @@ class Project:
         self,
         root: Path,
         *,
-        search_paths: Sequence[str] = (),
+        environment: Environment | None = None,
         cache: bool = True,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
@@ -32,7 +33,8 @@ class Project:
         self.root = root.resolve()
         self._disk = Disk(self.root)
         self._store = Store(cache_file(self.root) if cache else None)
-        self._jedi = JediClient(self.root, search_paths)
+        self._environment = environment or Environment.find(self.root)
+        self._jedi = JediClient(self.root, self._environment.folders)
         self._recent = RecentFiles()
         self._progress = progress
         self._lock = threading.Lock()
@@ -57,6 +59,7 @@ class Project:
             self._store,
             settings=listing[0],
             buffers=buffers or {},
+            environment=self._environment,
             jedi=self._jedi,
             recent=self._recent,
             progress=self._progress,

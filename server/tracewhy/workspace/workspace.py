@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tracewhy.model import Definition
 from tracewhy.syntax.languages import Language, language_of
 from tracewhy.syntax.outline import Outline
 from tracewhy.syntax.source import Source, decode_source
 from tracewhy.workspace.cache.store import Store
+from tracewhy.workspace.environment import Environment
 from tracewhy.workspace.files.disk import Disk
 from tracewhy.workspace.files.listing import FileList
 from tracewhy.workspace.files.parsed_file import ParsedFile, RecentFiles
 from tracewhy.workspace.git.runner import Git
 from tracewhy.workspace.jedi.client import JediClient
+from tracewhy.workspace.jedi.library import Library
 from tracewhy.workspace.settings import Settings
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ class Workspace:
         *,
         settings: Settings,
         buffers: Mapping[str, str],
+        environment: Environment | None = None,
         jedi: JediClient | None = None,
         recent: RecentFiles | None = None,
         progress: Callable[[int, int], None] | None = None,
@@ -45,6 +48,7 @@ class Workspace:
         self.git = git
         self.store = store
         self.settings = settings
+        self.environment = environment or Environment()
         self.unsaved = frozenset(path for path in buffers if path in files)
         self.jedi_failed = False  # it is then not asked again, and answers are less sure
         self._disk = disk
@@ -100,13 +104,13 @@ class Workspace:
 
     def goto(self, path: str, line: int, column: int) -> list[Definition]:
         """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
-        source = self.source(path)
-        if self._jedi is None or source is None or self.jedi_failed:
-            return []
         # The answer can hang on any file of the project, or on one that is absent, so it is never cached.
-        places = self._jedi.goto(path, source.text, line, column)
-        self.jedi_failed = places is None
+        places = self._ask_jedi("goto", path, self.text(path).text, line, column)
         return [self.outline(file).at(at) for file, at in places or () if file in self.files]
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.environment, self.store, self._ask_jedi)
 
     @cached_property
     def index(self) -> Index:
@@ -124,6 +128,13 @@ class Workspace:
         from tracewhy.workspace.git.history import History
 
         return History(self.git, self.store, self.files, self.files.untracked | self.unsaved, self.source)
+
+    def _ask_jedi(self, ask: str, path: str, text: str, line: int, column: int) -> Any:
+        if self._jedi is None or self.jedi_failed:
+            return None
+        answer = self._jedi.ask(ask, path, text, line, column)
+        self.jedi_failed = answer is None
+        return answer
 
     def _load_with_digest(self, path: str) -> tuple[str, Source | None]:
         if path in self.unsaved:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import misspelling, name_span
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Definition, Diagnosis, Location, Step
 from tracewhy.semantics.references import attributes
 from tracewhy.text.sentences import Phrase, say
@@ -52,7 +52,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
             *(e for e in frame.body.expressions if e.is_attribute and e.text == operand.operation.text),
         ]
         claim = say("{} has {}{!s}, but no {}.", owner, meant, f" ({at})" if at else "", wanted)
-        yield replace(misspelling(case, frame.file, map(name_span, uses), meant, claim), related=related)
+        yield replace(misspelling(case, frame.file, (e.name_span for e in uses), meant, claim), related=related)
 
 
 def _uses(case: Case, name: str) -> list[tuple[Definition, Location]]:

@@ -9,7 +9,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.printed import printed_keys
 from tracewhy.diagnose.value_graph import FlowState
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import misspelling, name_span
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Definition, Diagnosis, Location, Step
 from tracewhy.semantics.bindings import stored_keys
 from tracewhy.syntax.body import Expression, ExprKind
@@ -34,16 +34,17 @@ def find(case: Case) -> Iterator[Diagnosis]:
         claim = say("{} stores {} at {}, but {} reads {}.", builder, stored[0].name, at, frame.location, wanted)
         facts = state.hop.steps()
         if _builder_is_odd(case, builder, stored[0], bool(others)):
-            found = misspelling(case, at.file, map(name_span, stored), wanted, claim, facts)
+            found = misspelling(case, at.file, (e.name_span for e in stored), wanted, claim, facts)
             yield replace(found, summary=say("stores {} where {} is read", stored[0].name, wanted), related=related)
         else:
             yield replace(
-                misspelling(case, frame.file, map(name_span, keys), stored[0].name, claim, facts), related=related
+                misspelling(case, frame.file, (e.name_span for e in keys), stored[0].name, claim, facts),
+                related=related,
             )
         return
     if printed:
         claim = say("{} reads {}, but the printed dict has {}.", frame.location, wanted, printed)
-        yield replace(misspelling(case, frame.file, map(name_span, keys), printed, claim), related=related)
+        yield replace(misspelling(case, frame.file, (e.name_span for e in keys), printed, claim), related=related)
 
 
 def _builders(case: Case, printed: str) -> Iterator[tuple[FlowState, list[Expression]]]:

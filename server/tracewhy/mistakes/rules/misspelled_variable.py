@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.modules import STANDARD_MODULES
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import misspelling, name_span
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import DefinitionKind, Diagnosis
 from tracewhy.semantics.names import BUILTINS
 from tracewhy.semantics.references import attributes
@@ -39,4 +39,4 @@ def find(case: Case) -> Iterator[Diagnosis]:
             )
             claim = say("Nothing is called {} at {}, but {} is in scope.", name, frame.location, meant)
         if meant:
-            yield misspelling(case, frame.file, map(name_span, uses), meant, claim)
+            yield misspelling(case, frame.file, (e.name_span for e in uses), meant, claim)

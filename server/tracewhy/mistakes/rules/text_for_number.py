@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.origins import literal_type
+from tracewhy.diagnose.value_graph import Scope
 from tracewhy.knowledge.calls import GIVES_TEXT
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.mistakes.edits import at_value, wrapped
-from tracewhy.model import Diagnosis, Fix
+from tracewhy.model import Definition, Diagnosis, Fix
 from tracewhy.syntax.body import Expression
 from tracewhy.text.sentences import say
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     symptom = case.symptom
-    number = next((kind for kind in ("int", "float") if kind in symptom.types), "int" * (symptom.types == {"str"}))
+    number = next(
+        (kind for kind in ("int", "float") if kind in symptom.types),
+        "int" * (symptom.types == {"str"} and symptom.wants != "bytes"),
+    )
     if symptom.fault is not Fault.WRONG_TYPE or "str" not in symptom.types or not number:
         return
     varying = [(frame, o) for frame, o in case.operands if not o.value.is_string and not o.value.is_binary]
@@ -35,7 +40,10 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 frame.file, value.span, "joins a number to text", claim, Fix(say("Write {}.", edit.new_text), (edit,))
             )
             return
-    for state in case.values.holders if symptom.wants == "int" or symptom.use is Use.OPERATOR else ():
+    # Settings travel through objects that a framework fills, so a link by name is enough for them.
+    held = [s for s in case.values.states if s.is_offending or (s.value is s.hop.value and s.strength > 0.1)]
+    held += [replace(s, value=e, scope=Scope(d)) for s in case.values.holders for d, e in _settings(case, s.value)]
+    for state in held if symptom.wants == "int" or symptom.use in (Use.OPERATOR, Use.ARGUMENT) else ():
         if (state.value.is_call or state.value.is_index) and re.match(GIVES_TEXT, state.value.text):
             edit = wrapped(case, state.definition.file, state.value, f"{number}(", ")")
             claim = say(
@@ -44,6 +52,16 @@ def find(case: Case) -> Iterator[Diagnosis]:
             title = say("Convert it where it is read: {}.", edit.new_text)
             yield at_value(state, say("{} is text, not a number", state.value), claim, title, edit)
             return
+
+
+def _settings(case: Case, read: Expression) -> Iterator[tuple[Definition, Expression]]:
+    """The definitions of a setting that is read as `config["NAME"]` or `settings.NAME`."""
+    name = read.parts[1].name if read.is_index else read.name
+    for definition, target in (
+        case.search.expressions(name, case.near, after=r"(?:: *\w+)? *=(?!=)") if name.isupper() else ()
+    ):
+        statements = case.workspace.body(definition).at(target.line)
+        yield from ((definition, s.value) for s in statements if s.value and target in s.targets)
 
 
 def _is_wording(expression: Expression) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.mistakes.edits import misspelling, name_span
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Diagnosis, Fix, Location
 from tracewhy.semantics.references import attributes
 from tracewhy.syntax.body import Expression
@@ -33,7 +33,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         taken = taken or [field for cls in classes for field in attributes(case.symbols, cls)]
         if (meant := the_near_miss(taken, name, symptom.suggestion)) and not call.keyword(meant):
             claim = say("{} takes {}, but {} passes {}.", call.parts[0], meant, frame.location, name)
-            yield misspelling(case, frame.file, [name_span(keyword)], meant, claim)
+            yield misspelling(case, frame.file, [keyword.name_span], meant, claim)
         elif len(case.miscalled) == 1:
             fix = Fix(say("Make {} accept {}, or stop passing it at {}.", function, name, frame.location))
             yield _mismatch(case, frame, keyword, "passes {}, which {} does not take", fix)

@@ -10,7 +10,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.printed import UNREADABLE, literal
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import name_span, operator_span, replacement
+from tracewhy.mistakes.edits import operator_span, replacement
 from tracewhy.mistakes.evaluation.assertions import Assertion, outcome, read_assertion
 from tracewhy.mistakes.evaluation.interpreter import Evaluation, Node
 from tracewhy.mistakes.evaluation.operations import Roughly
@@ -124,7 +124,7 @@ def _swaps(case: Case, definition: Definition, node: Node) -> Iterator[_Swap]:
                     yield _Swap(node, new, rarity, replacement(case, file, span, new + "="), shown)
     elif node.is_call and node.name in ("min", "max"):
         new = _SWAPS[node.name][0]
-        yield _Swap(node, new, 0, replacement(case, file, name_span(node.parts[0]), new), node.text)
+        yield _Swap(node, new, 0, replacement(case, file, node.parts[0].name_span, new), node.text)
     elif node.is_call and node.name == "range":
         for bound, shift in ((bound, shift) for bound in node.arguments[:2] for shift in ("+1", "-1")):
             yield _Swap(bound, shift, 1, replacement(case, file, bound.span, _shifted(bound, shift)), node.text)

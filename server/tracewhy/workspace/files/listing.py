@@ -29,6 +29,7 @@ _NEVER_OURS = frozenset(
     }
 )  # fmt: skip
 _BUILD_OUTPUT = frozenset({"build", "dist", "target", "out", "htmlcov"})
+_ENVIRONMENT_FILES = (".env", ".env.local")
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/history")
 
 
@@ -91,6 +92,8 @@ def list_files(disk: Disk, git: Git, excludes: Collection[str]) -> FileList:
     if ".gitmodules" in tracked:
         declared = git.fields("config", "-z", "--no-includes", "--file", ".gitmodules", "--get-regexp", r"\.path$")
         nested |= {setting.partition("\n")[2] for setting in declared}.intersection(tracked)
+    # Git ignores the file that sets a project's variables, yet a missing one is an everyday cause.
+    tracked += [name for name in _ENVIRONMENT_FILES if name not in untracked and (disk.root / name).is_file()]
     inner = {path for folder in nested for path in _walk(disk, folder.rstrip("/") + "/")}
     return select_files([*filterfalse(nested.__contains__, tracked), *inner], untracked - nested, excludes)
 

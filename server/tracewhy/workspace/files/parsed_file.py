@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from tracewhy.model import Definition, DefinitionKind
-from tracewhy.syntax.languages import Language, language_of
+from tracewhy.syntax.languages import Language, TextKind, language_of, text_kind
 from tracewhy.syntax.outline import Outline, OutlineData
 from tracewhy.syntax.source import Source
 from tracewhy.workspace.cache.store import Store
@@ -24,6 +24,7 @@ _LONGEST_SEARCHED = 200_000  # characters
 _COMMENT = re.compile(
     r'''^[ \t]*(?:#(?!\w).*|//.*|/\*(?s:.*?)\*/)|\{#.*?#\}|(?<=:\n)[ \t]*"""(?s:.*?)"""''', re.MULTILINE
 )
+_VARIABLE = re.compile(r"^\s*(?:export +)?[A-Za-z_][\w.]{0,60} *=(?!=)")
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
 
@@ -58,6 +59,8 @@ class ParsedFile:
     def without_comments(self) -> Source:
         """The text with blanks for docstrings and whole-line comments, so that a search finds only what runs."""
         text = self.source.text if self.source and len(self.source.text) <= _LONGEST_SEARCHED else ""
+        if text_kind(self.path) is TextKind.ENVIRONMENT:  # only its names are ever read
+            return Source("\n".join("".join(_VARIABLE.findall(line)[:1]) for line in text.split("\n")))
         return Source(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
 
     def own_text(self, definition: Definition) -> str:

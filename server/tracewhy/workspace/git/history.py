@@ -119,6 +119,14 @@ class History:
         after_deletion = {line for line, old in kept.items() if line - 1 in kept and kept[line - 1] != old - 1}
         return frozenset(changed | {line - 1 for line in after_deletion})
 
+    def replaced_lines(self, path: str, line: int) -> list[str]:
+        """What HEAD has in place of the changed lines around this one, or what was deleted after it."""
+        kept = self._kept_lines(self.head, path)
+        old = self._old_sources[self.head, path]
+        before = max((was for now, was in kept.items() if now <= line), default=0)
+        after = min((was for now, was in kept.items() if now > line), default=len(old.lines) + 1 if old else 0)
+        return [text.strip() for text in old.lines[before : after - 1]] if old else []
+
     def recent_blame(self, paths: Iterable[str]) -> Mapping[str, Mapping[int, Change]]:
         """For each file, the lines that a recent commit was the last to touch."""
         from concurrent.futures import ThreadPoolExecutor

@@ -6,9 +6,11 @@ import json
 import os
 import queue
 import sys
+import sysconfig
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 
 def _read_questions(questions: queue.Queue[str]) -> None:
@@ -36,23 +38,35 @@ def main() -> None:
     jedi.settings.auto_import_modules = []  # these would be imported for real
     # By default jedi may start the project's own interpreter and import its compiled modules.
     environment = jedi.InterpreterEnvironment()
-    folders = [str(root), str(root / "src"), *setup["search_paths"]]
-    project = jedi.Project(root, sys_path=folders + [path for path in sys.path if path], load_unsafe_extensions=False)
+    # Of our own path only the standard library counts: the packages beside us are not the project's.
+    installed = [*setup["search_paths"], sysconfig.get_path("stdlib")]
+    project, libraries = (
+        jedi.Project(root, sys_path=folders, smart_sys_path=folders is not installed, load_unsafe_extensions=False)
+        for folders in ([str(root), str(root / "src"), *installed], installed)
+    )
     while True:
         question = json.loads(questions.get())
+        path = root / question["path"] if question["path"] else None
         try:
             script = jedi.Script(
-                question["text"], path=root / question["path"], project=project, environment=environment
+                question["text"], path=path, project=project if path else libraries, environment=environment
             )
-            names = script.goto(question["line"], question["column"], follow_imports=True)
+            answer = _answer(script, question["ask"], (question["line"], question["column"]), root)
         except Exception:  # jedi fails in many ways on odd code, and each means "I do not know"
-            names = []
-        places = [
-            (name.module_path.relative_to(root).as_posix(), name.line)
-            for name in names
-            if name.module_path and name.line and name.module_path.is_relative_to(root)
-        ]
-        print(json.dumps(sorted(places)), flush=True)
+            answer = []
+        print(json.dumps(answer), flush=True)
+
+
+def _answer(script: Any, ask: str, position: tuple[int, int], root: Path) -> list[Any]:
+    if ask == "members":
+        return [completion.name for completion in script.complete(*position)]
+    if ask == "parameters":
+        parameters = (p for signature in script.get_signatures(*position) for p in signature.params)
+        return list(dict.fromkeys(p.name for p in parameters if not p.kind.name.startswith("VAR_")))
+    names = (name for name in script.goto(*position, follow_imports=True) if name.module_path and name.line)
+    return sorted(
+        (n.module_path.relative_to(root).as_posix(), n.line) for n in names if n.module_path.is_relative_to(root)
+    )
 
 
 if __name__ == "__main__":

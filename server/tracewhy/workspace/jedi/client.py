@@ -10,8 +10,9 @@ import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-DEADLINE_SECONDS = 6.0
+DEADLINE_SECONDS = 10.0
 # jedi keeps every module that it has parsed, so a long-lived child only grows.
 _QUESTIONS_A_CHILD = 25
 IDLE_SECONDS = 30.0
@@ -27,9 +28,9 @@ class JediClient:
         self._lock = threading.Lock()
         self._idle: threading.Timer | None = None
 
-    def goto(self, path: str, text: str, line: int, column: int) -> list[tuple[str, int]] | None:
-        """The project files and lines that define a name; None when the child died or missed its deadline."""
-        question = {"path": path, "text": text, "line": line, "column": column}
+    def ask(self, ask: str, path: str, text: str, line: int, column: int) -> Any:
+        """What `child.py` answers; None when it died or missed its deadline."""
+        question = {"ask": ask, "path": path, "text": text, "line": line, "column": column}
         with self._lock:
             if self._idle:
                 self._idle.cancel()
@@ -37,7 +38,7 @@ class JediClient:
             self._idle.daemon = True
             self._idle.start()
             try:
-                return [(file, at) for file, at in json.loads(self._ask(json.dumps(question).encode()))]
+                return json.loads(self._ask(json.dumps(question).encode()))
             except (OSError, ValueError):
                 self.close()
                 return None

@@ -1,0 +1,133 @@
+"""Both ends of a name that an error misses: where the project uses it, and where it declares it or one like it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from tracewhy.diagnose.case import Case
+from tracewhy.knowledge.symptoms import Fault
+from tracewhy.model import Location, Span
+from tracewhy.semantics.name_groups import Group, name_groups
+from tracewhy.semantics.search import unit_at
+from tracewhy.syntax.languages import TextKind, is_test, text_kind
+
+_CODE_FILES = 80
+_OTHER_FILES = 120
+
+
+class Mention(NamedTuple):
+    file: str
+    span: Span
+    is_declaration: bool
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.span.line)
+
+
+def missed_names(case: Case) -> list[str]:
+    """Those that the errors quote; or the lookup that gave no value, since such an error names only what came next."""
+    names = [name for stack in case.stacks[:3] for name in stack.symptom.missed]
+    for state in case.values.holders if case.symptom.fault is Fault.NULL else ():
+        value, is_script = state.value, case.null == "undefined"
+        key = (
+            value.parts[1]
+            if value.is_index
+            else value.arguments[0]
+            if value.name in ("get", "getenv") and value.arguments
+            else None
+        )
+        names += (
+            [key.name] if key and key.is_string and not key.parts else [value.name] * (is_script and value.is_attribute)
+        )
+    return list(dict.fromkeys(names))[:4]
+
+
+class References:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self.groups = cache(lambda file: name_groups(case.workspace, file))
+        self.mentions = cache(self._mentions)
+
+    @cached_property
+    def files(self) -> list[str]:
+        """Those that the failure reached come first."""
+        search, known = self._case.search, dict.fromkeys(self._case.files_reached + self._case.search.project_files)
+        code = search.first(
+            _CODE_FILES, "files searched for a missing name", (path for path in known if not text_kind(path))
+        )
+        return code + search.first(_OTHER_FILES, "files searched for a missing name", filter(text_kind, known))
+
+    def text(self, file: str) -> str:
+        is_table = text_kind(file) is TextKind.TABLE  # its rows hold values, not names
+        return self._case.workspace.line(file, 1) if is_table else self._case.workspace.file(file).without_comments.text
+
+    def groups_with(self, name: str) -> list[Group]:
+        return [
+            group
+            for file in self.files
+            if name in self.text(file)
+            for group in self.groups(file)
+            if name in group.names
+        ]
+
+    def closeness(self, file: str, line: int) -> int:
+        """0 on the stack or the failing value's path, 1 in code or a file that the failure reached, 2 elsewhere."""
+        case = self._case
+        statements = (s for frame in case.frames for s in frame.statements if frame.file == file)
+        if Location(file, line) in case.lines_involved or any(s.line <= line <= s.last_line for s in statements):
+            return 0
+        is_reached = any(
+            d.file == file and d.first_line <= line <= d.last_line for d in case.reached if not d.is_module
+        )
+        return 1 if is_reached or (text_kind(file) and file in case.files_reached) else 2 + is_test(file)
+
+    def is_use(self, mention: Mention) -> bool:
+        """It refers to something by name: in a string, a template or a setting, or as an attribute, keyword or fixture."""
+        case = self._case
+        line, span = case.workspace.line(mention.file, mention.span.line), mention.span
+        before, after = line[: span.column], line[span.end_column :]
+        if mention.is_declaration:  # unless it stands on the failing line, where the error has just refused it
+            is_failing = any(
+                f.file == mention.file and s.line <= span.line <= s.last_line
+                for f in case.frames[:1]
+                for s in f.statements
+            )
+            return is_failing or (is_test(mention.file) and re.search(r"\bdef test\w*\(", before) is not None)
+        is_quoted = any(before.count(quote) % 2 for quote in "'\"`") or not case.workspace.language(mention.file)
+        is_attribute = before.endswith(".") and (case.symptom.fault is not Fault.OTHER or not after.startswith("("))
+        return (
+            is_quoted
+            or is_attribute
+            or not case.workspace.body(unit_at(case.workspace, mention.file, span.line)).at(span.line)
+        )
+
+    def is_newer(self, first: Location, second: Location) -> bool:
+        """History shows that the first line was changed after the second."""
+
+        def age(at: Location) -> float:
+            history = self._case.workspace.history
+            if at.file in history.uncommitted() and at.line in history.lines_changed_since(history.head, at.file):
+                return -1
+            change = history.recent_blame([at.file]).get(at.file, {}).get(at.line)
+            return change.commits_ago if change else float("inf")
+
+        return age(first) < age(second)
+
+    def _mentions(self, name: str) -> list[Mention]:
+        return list(self._find(name, re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")))
+
+    def _find(self, name: str, pattern: re.Pattern[str]) -> Iterator[Mention]:
+        for file in (file for file in self.files if name in self.text(file)):
+            source, groups = self._case.workspace.text(file), self.groups(file)
+            declared = {group.names[name] for group in groups if name in group.names}
+            inside_others = {
+                span for group in groups for other, span in group.names.items() if other.strip() == name != other
+            }
+            for found in pattern.finditer(self.text(file)):
+                span = source.span(*found.span())
+                if not any(o.line == span.line and o.column <= span.column < o.end_column for o in inside_others):
+                    yield Mention(file, span, span in declared)

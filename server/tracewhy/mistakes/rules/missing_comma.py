@@ -1,0 +1,41 @@
+"""Two strings in a list with no comma between them, which Python joins into the name that the error misses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tracewhy.diagnose.case import Case
+from tracewhy.mistakes.edits import (
+    replacement,
+)
+from tracewhy.mistakes.references import References
+from tracewhy.model import Diagnosis, Fix, Location
+from tracewhy.text.sentences import say
+
+_ADJACENT = re.compile(r"""(["'])([\w./ -]{1,120})\1()[ \t]*(?:#.*)?\n?\s*(["'])([\w./ -]{1,120})\4""")
+
+
+def find(case: Case) -> Iterator[Diagnosis]:
+    missed, references = [name for stack in case.stacks for name in stack.symptom.missed], References(case)
+    for file in (file for file in references.files if missed and file.endswith(".py")):
+        for found in _ADJACENT.finditer(references.text(file)):
+            joined = found[2] + found[5]
+            # An import stops at the first part that it misses, so the name may be only the start of what was joined.
+            if any(joined in name or (joined.startswith(name) and len(name) > len(found[2])) for name in missed):
+                source = case.workspace.text(file)
+                span, end = source.span(found.start(), found.end(3)), source.span(*found.span(3))
+                claim = say(
+                    "No comma follows {} at {}, so Python joins it to the next string, making {}.",
+                    found[2],
+                    Location(file, span.line),
+                    joined,
+                )
+                yield Diagnosis(
+                    file,
+                    span,
+                    "a missing comma joins two strings",
+                    claim,
+                    Fix("Add the comma.", (replacement(case, file, end, ","),)),
+                )
+                return

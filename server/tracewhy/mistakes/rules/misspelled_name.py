@@ -1,0 +1,93 @@
+"""A name that an error misses and nothing declares, while one that is nearly the same is declared."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tracewhy.diagnose.case import Case
+from tracewhy.knowledge.symptoms import Fault
+from tracewhy.mistakes.edits import (
+    misspelling,
+)
+from tracewhy.mistakes.references import Mention, References, missed_names
+from tracewhy.model import Diagnosis, Location, Step
+from tracewhy.semantics.name_groups import Group
+from tracewhy.syntax.languages import TextKind, is_test, text_kind
+from tracewhy.text.sentences import say
+from tracewhy.text.spelling import likeness
+
+
+def find(case: Case) -> Iterator[Diagnosis]:
+    references = References(case)
+    for wanted in missed_names(case):
+        mentions = references.mentions(wanted)
+        uses = sorted(
+            (m for m in mentions if references.is_use(m)), key=lambda m: references.closeness(m.file, m.span.line)
+        )
+        # What an error lists as existing settles that the name does not, even where it seems to be declared.
+        is_declared = any(mention.is_declaration and mention not in uses for mention in mentions)
+        is_ours = bool(uses) and (references.closeness(uses[0].file, uses[0].span.line) < 2 or len(uses) == 1)
+        found = _nearest(case, references, wanted, uses[0]) if is_ours else None
+        # Code may store a key of that name and still read it from a data file, whose header then has to have it.
+        in_header = found and found[1] and found[2] >= 1 and text_kind(found[1].file) is TextKind.TABLE
+        in_headers = any(text_kind(mention.file) is TextKind.TABLE for mention in mentions)
+        if found and (not is_declared or case.symptom.offered or (in_header and not in_headers)):
+            yield _diagnosis(case, references, wanted, uses, *found)
+            return
+
+
+def _nearest(case: Case, references: References, wanted: str, use: Mention) -> tuple[str, Group | None, float] | None:
+    """The likest name that the error offers or the project declares, if it has no rival."""
+    offered = {name for name in case.symptom.offered if likeness(name, wanted)}
+    words = {file: set(re.findall(r"[\w-]+", references.text(file))) for file in references.files}
+    parts = set(re.findall(r"[\w-]+", wanted))
+    similar = {word for word in set().union(*words.values()) if word in parts or likeness(word, wanted)}
+    options: dict[str, tuple[float, Group | None]] = {name: (likeness(name, wanted) + 0.5, None) for name in offered}
+    for group in (group for file in references.files if words[file] & similar for group in references.groups(file)):
+        for name, span in group.names.items():
+            if (alike := likeness(name, wanted)) and _can_be_meant(case, references, group, name, alike, use):
+                score = alike + 0.5 * (name in offered) + 0.1 * (references.closeness(group.file, span.line) < 2) + 0.01
+                options[name] = max(options.get(name, (0, None)), (score, group), key=lambda option: option[0])
+    ranked = sorted(options.items(), key=lambda item: -item[1][0])
+    if not ranked or (ranked[1:] and ranked[0][1][0] - ranked[1][1][0] < 0.05):
+        return None
+    return ranked[0][0], ranked[0][1][1], ranked[0][1][0]
+
+
+def _can_be_meant(case: Case, references: References, group: Group, name: str, alike: float, use: Mention) -> bool:
+    closeness = references.closeness(group.file, group.names[name].line)
+    if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
+        return name in case.symptom.offered
+    if not group.is_record:  # a class `Order` is not what the key `order` meant
+        return alike == 1 or (alike > 1 and name.lower() != name == name.upper()) or (alike > 1 and "_" in name)
+    is_lookup = case.symptom.fault in (Fault.MISSING_KEY, Fault.NULL)
+    is_near = closeness < 2 or text_kind(group.file) is TextKind.ENVIRONMENT
+    return (
+        (is_near or not is_lookup or alike > 1)
+        if alike >= 0.9
+        else is_near and alike >= 0.5 and not use.is_declaration and case.symptom.fault is not Fault.NULL
+    )
+
+
+def _diagnosis(
+    case: Case, references: References, wanted: str, uses: list[Mention], meant: str, group: Group | None, score: float
+) -> Diagnosis:
+    use, is_settled = uses[0], score >= 1
+    if group is None:
+        claim = say("{} asks for {}, but the error offers {}.", use.location, wanted, meant)
+    else:
+        at, others = Location(group.file, group.names[meant].line), references.mentions(meant.strip())
+        claim = say("{} asks for {}, but {} has {}.", use.location, wanted, at, meant)
+        claim += say(" The difference is a space.") * (meant.strip() == wanted)
+        is_alone = meant != meant.strip() or len(others) <= 1
+        is_data = text_kind(group.file) in (TextKind.SETTINGS, TextKind.TABLE, TextKind.ENVIRONMENT)
+        is_odd = len({m.location for m in uses}) > 1 or references.is_newer(at, use.location) or is_data
+        if is_alone and is_odd and not references.is_newer(use.location, at):
+            related = tuple(Step(m.location, say("asks for {}", wanted)) for m in uses)
+            found = misspelling(case, group.file, [group.names[meant]], wanted, claim)
+            return replace(found, related=related, is_settled=is_settled)
+    here = [m.span for m in uses if m.file == use.file and (m.span.line == use.span.line or score >= 1)]
+    related = tuple(Step(m.location, say("also spells it {}", wanted)) for m in uses if m.span not in here)
+    return replace(misspelling(case, use.file, here, meant, claim), related=related, is_settled=is_settled)

@@ -1,0 +1,143 @@
+"""The names that a file declares side by side: a dict's keys, a class's fields, columns or settings."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from tracewhy.model import Definition, DefinitionKind, Span
+from tracewhy.semantics.bindings import stored_keys
+from tracewhy.syntax.body import Body, Expression, ExprKind
+from tracewhy.syntax.languages import TextKind, text_kind
+from tracewhy.syntax.source import Source
+from tracewhy.text.sentences import Phrase
+from tracewhy.workspace import Workspace
+
+_KEY = re.compile(r"""(\s*(?:- +)?)(?:export +)?["']?([\w][\w .-]{0,80}?)["']?\s*(?::(?:\s|$)|=)""")
+_JSON_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"(\s*:)?|[{}]')
+_SQL_TABLE = re.compile(
+    r"(?is)create\s+table\s+(?:if\s+not\s+exists\s+)?[\"`]?(\w+)[\"`]?\s*\(((?:[^()]|\([^()]*\)){0,4000})\)"
+)
+_SQL_COLUMN = re.compile(r"(?i)(?:^|,(?![^()]*\)))\s*[\"`]?(?!primary\b|foreign\b|unique\b|check\b|constraint\b)(\w+)")
+_NAMING_KEYWORDS = ("name", "related_name", "dest", "alias", "endpoint", "key", "value_name", "var_name", "id")
+_ROWS = 2000  # of a data file
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    file: str
+    what: Phrase  # how a sentence refers to it
+    names: dict[str, Span]
+    is_record: bool = True  # false when the names merely share a scope, as a module's functions do
+
+    @property
+    def line(self) -> int:
+        return min(span.line for span in self.names.values())
+
+
+def name_groups(workspace: Workspace, file: str) -> list[Group]:
+    source, kind = workspace.file(file).without_comments, text_kind(file)
+    found = [*_sql_tables(file, source)]
+    if workspace.language(file):
+        outline = workspace.outline(file)
+        found += (group for d in (outline.module, *outline.definitions) for group in _of_definition(workspace, d))
+    elif kind is TextKind.TABLE:
+        found += _header(file, workspace.text(file))
+    elif kind in (TextKind.SETTINGS, TextKind.ENVIRONMENT):
+        found += (_json_objects if file.endswith(".json") else _sections)(file, source)
+    return [group for group in found if group.names]
+
+
+def _of_definition(workspace: Workspace, d: Definition) -> Iterator[Group]:
+    source, outline = workspace.text(d.file), workspace.outline(d.file)
+
+    def spans(named: Iterable[tuple[str, int]]) -> dict[str, Span]:
+        return {name: found[0] for name, n in named if (found := source.find(rf"\b({re.escape(name)})\b", n, n + 1))}
+
+    if d.is_class or d.is_module:
+        members = outline.children("" if d.is_module else d.qualified_name)
+        fields = [
+            (m.name, m.line) for m in members if m.kind is DefinitionKind.VARIABLE and not m.name.startswith("__")
+        ]
+        if d.is_class and not members:  # an interface
+            fields = [(source.at(span), span.line) for span in source.find(r"(\w+)\??:", d.line, d.last_line)]
+        yield Group(d.file, Phrase("{}", d), spans(fields), is_record=d.is_class)
+        yield Group(d.file, Phrase("{}", d), spans((m.name, m.line) for m in members), is_record=False)
+    if d.kind is not DefinitionKind.VARIABLE and (d.kind is not DefinitionKind.LAMBDA or not d.owner):
+        body = workspace.body(d)
+        yield Group(d.file, Phrase("{}", d), spans((p.name, p.line) for p in body.parameters if p.name != "self"))
+        yield from _of_body(body)
+
+
+def _of_body(body: Body) -> Iterator[Group]:
+    file = body.definition.file
+
+    def group(what: Phrase, names: Iterable[Expression], *, is_record: bool = True) -> Group:
+        return Group(
+            file, what, {e.name: e.name_span for e in names if e.name and not (e.is_string and e.parts)}, is_record
+        )
+
+    for e in body.expressions:
+        if e.kind is ExprKind.DICT:
+            pairs = [part.parts for part in e.parts if part.kind is ExprKind.PAIR]
+            keys = (key for key, _ in pairs if key.is_string or not file.endswith(".py"))
+            yield group(Phrase("the dict" if file.endswith(".py") else "the object"), keys)
+        elif e.is_call:
+            keywords = [argument for argument in e.arguments if argument.is_keyword]
+            yield group(Phrase("the call of {}", e.parts[0]), keywords)
+            given = (a.parts[0] for a in keywords if a.name in _NAMING_KEYWORDS and a.parts[0].is_string)
+            yield group(Phrase("the call of {}", e.parts[0]), given, is_record=False)
+    targets = [target for statement in body.statements for target in statement.targets]
+    stored = (write.place for write in stored_keys(body) if any(write.place in target.parts for target in targets))
+    yield group(Phrase("{}", body.definition), stored, is_record=False)
+    yield group(Phrase("{}", body.definition), (t for t in targets if t.is_attribute and t.parts[0].is_self))
+
+
+def _header(file: str, source: Source) -> Iterator[Group]:
+    line, names, start = source.line(1)[:5000], {}, 0
+    for name in next(csv.reader([line], delimiter=max(",;\t", key=line.count)), []):
+        start = max(line.find(name, start), start)
+        names[name] = Span(1, start, 1, start := start + len(name))
+    yield Group(file, Phrase("the header"), names)
+
+
+def _sections(file: str, source: Source) -> Iterator[Group]:
+    """The keys of YAML, TOML, INI and `.env` files, by their indentation and their headings."""
+    stack: list[tuple[int, dict[str, Span]]] = []
+    sections: list[dict[str, Span]] = [{}]
+    for number, line in enumerate(source.lines[:_ROWS], 1):
+        if heading := re.match(r"\[+([\w .-]+)\]", line):
+            sections[0][heading[1]], stack = Span(number, heading.start(1), number, heading.end(1)), []
+        elif key := _KEY.match(line):
+            depth = len(key[1])
+            while stack and (stack[-1][0] > depth or (stack[-1][0] == depth and "-" in key[1])):
+                stack.pop()
+            if not stack or stack[-1][0] < depth:
+                stack.append((depth, {}))
+                sections.append(stack[-1][1])
+            stack[-1][1][key[2]] = Span(number, key.start(2), number, key.end(2))
+    return (Group(file, Phrase("the settings"), names) for names in sections)
+
+
+def _json_objects(file: str, source: Source) -> Iterator[Group]:
+    stack: list[dict[str, Span]] = []
+    for number, line in enumerate(source.lines[:_ROWS], 1):
+        for token in _JSON_TOKEN.finditer(line):
+            if token[0] == "{":
+                stack.append({})
+            elif stack and token[0] == "}":
+                yield Group(file, Phrase("the object"), stack.pop())
+            elif stack and token[2]:
+                stack[-1][token[1]] = Span(number, token.start(1), number, token.end(1))
+
+
+def _sql_tables(file: str, source: Source) -> Iterator[Group]:
+    for table in _SQL_TABLE.finditer(source.text) if "table" in source.text.lower() else ():
+        columns = {
+            c[1]: source.span(table.start(2) + c.start(1), table.start(2) + c.end(1))
+            for c in _SQL_COLUMN.finditer(table[2])
+        }
+        yield Group(file, Phrase("the table {}", table[1]), columns)
+        yield Group(file, Phrase("the schema"), {table[1]: source.span(*table.span(1))}, is_record=False)

@@ -1,0 +1,45 @@
+"""What the installed libraries offer. Nothing is imported, and every answer is empty when jedi cannot tell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tracewhy.syntax.source import decode_source
+from tracewhy.workspace.cache.store import Store
+from tracewhy.workspace.environment import Environment
+
+Ask = Callable[[str, str, str, int, int], Any]  # the question, then a file's path and text, and a line and column in it
+
+
+class Library:
+    def __init__(self, environment: Environment, store: Store, ask: Ask) -> None:
+        self._environment = environment
+        self._store = store
+        self._ask = ask
+
+    def parameters(self, path: str, text: str, line: int, column: int) -> list[str]:
+        """Those of the function whose arguments hold this position."""
+        return list(self._ask("parameters", path, text, line, column) or ())
+
+    def parameters_in(self, printed: str, line: int, function: str) -> list[str]:
+        """Those of a function that a library's own line calls."""
+        path = self._environment.file(printed)
+        text = self._text(path)
+        calls = [*re.finditer(rf"\b{re.escape(function)}\(", "".join(text.split("\n")[line - 1 : line]))]
+        return self.parameters(path, text, line, calls[0].end()) if path and calls else []
+
+    def exports(self, package: str, name: str) -> bool:
+        """A look at the text, which spares asking jedi about every package that the project imports."""
+        return bool(name) and f'"{name}"' in self._text(self._environment.file(f"site-packages/{package}/__init__.py"))
+
+    def members(self, module: str, dotted: str) -> list[str]:
+        """The answer depends on nothing in the project, so it is kept for this version of the package."""
+        key = f"members {self._environment.folders} {self._environment.version(module.partition('.')[0])} {dotted}"
+        text = f"import {module}\n{dotted}."
+        return self._store.remembered(key, lambda: self._ask("members", "", text, 2, len(dotted) + 1) or None) or []
+
+    def _text(self, path: str | None) -> str:
+        return (decode_source(Path(path).read_bytes()) or "") if path else ""
