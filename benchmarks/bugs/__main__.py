@@ -10,6 +10,7 @@ import json
 import pickle
 from pathlib import Path
 
+from benchmarks.bugs.apps import load_apps
 from benchmarks.bugs.cases import SETS, load_cases
 from benchmarks.bugs.extract import Example, extract_all, load_examples
 from benchmarks.bugs.figures import groups, share, table
@@ -39,6 +40,8 @@ def main() -> None:
     parser.add_argument(
         "--coverage", type=Path, help="holds a recording, in the folder ID, for some of the failing tests"
     )
+    parser.add_argument("--apps", type=Path, nargs="*", default=[], help="folders of application cases")
+    parser.add_argument("--environments", type=Path, help="holds each app's installed libraries")
     parser.add_argument("--extract", nargs="*", choices=SETS, default=list(SETS), help="others keep their last signals")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--ablate", action="store_true", help="also score without each family of signals")
@@ -46,7 +49,8 @@ def main() -> None:
     args = parser.parse_args()
 
     cases = [case for name in args.extract for case in load_cases(args.cases, name, args.coverage)]
-    extract_all(cases, args.clones, args.work, args.jobs)
+    cases += [case for folder in args.apps for case in load_apps(folder)]
+    extract_all(cases, args.clones, args.work, args.environments, args.jobs)
     examples = load_examples(args.work)
     fitter = Fitter(examples)
     outcomes = []

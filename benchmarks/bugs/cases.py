@@ -53,7 +53,7 @@ class Bug:
         return any(
             place["span"][0] <= line <= place["span"][1]
             if place["span"]
-            else any(abs(line - changed) <= _NEAR for changed in place["lines"])
+            else any(abs(line - changed) <= self.record.get("near", _NEAR) for changed in place["lines"])
             for place in self.record["gold"]
             if place["file"] == file
         )

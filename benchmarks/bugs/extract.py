@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.bugs.apps import open_app
 from benchmarks.bugs.cases import Bug, open_repository
 from tracewhy.analysis import chosen_failures
 from tracewhy.capture.recording import read_recording
@@ -64,14 +65,16 @@ class Example:
     seconds: float
 
 
-def extract_all(cases: list[Bug], clones: Path, work: Path, jobs: int) -> None:
+def extract_all(cases: list[Bug], clones: Path, work: Path, environments: Path | None, jobs: int) -> None:
     by_repo: dict[str, list[Bug]] = defaultdict(list)
     for case in cases:
         by_repo[case.repo].append(case)
     (work / "signals").mkdir(parents=True, exist_ok=True)
     with ProcessPoolExecutor(jobs) as pool:
         largest_first = sorted(by_repo.values(), key=len, reverse=True)
-        for job in [pool.submit(_extract_repository, its_cases, clones, work) for its_cases in largest_first]:
+        for job in [
+            pool.submit(_extract_repository, its_cases, clones, work, environments) for its_cases in largest_first
+        ]:
             job.result()
 
 
@@ -81,12 +84,17 @@ def load_examples(work: Path) -> list[Example]:
     ]
 
 
-def _extract_repository(cases: list[Bug], clones: Path, work: Path) -> None:
+def _extract_repository(cases: list[Bug], clones: Path, work: Path, environments: Path | None) -> None:
     gc.set_threshold(200_000)
     by_set: dict[str, list[Example]] = defaultdict(list)
-    with open_repository(cases[0].repo, clones, work) as repository:
+    if cases[0].set == "apps":
         for case in cases:
-            by_set[case.set].append(_extract(case, repository.workspace(case)))
+            with open_app(case, environments) as workspace:
+                by_set[case.set].append(_extract(case, workspace))
+    else:
+        with open_repository(cases[0].repo, clones, work) as repository:
+            for case in cases:
+                by_set[case.set].append(_extract(case, repository.workspace(case)))
     for name, examples in by_set.items():
         (work / "signals" / f"{name} {cases[0].repo.replace('/', '+')}.pickle").write_bytes(pickle.dumps(examples))
 

@@ -24,7 +24,7 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float:
 
 
 def groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
-    by_set = {name: [outcome for outcome in outcomes if outcome.example.case.set == name] for name in SETS}
+    by_set = {name: [outcome for outcome in outcomes if outcome.example.case.set == name] for name in (*SETS, "apps")}
     covered = {outcome.example.case.id for outcome in by_set["with-coverage"]}
     by_set["the same, without"] = [o for o in by_set["failing-tests"] if o.example.case.id in covered]
     by_set["both crash sets"] = by_set["commit-crashes"] + by_set["issue-crashes"]

@@ -273,6 +273,11 @@ class Suspect:
         return Location(self.file, self.line)
 
     @property
+    def has_name(self) -> bool:
+        """False for a line of a template or a data file, a module's top level and a closure."""
+        return not self.function.endswith(">")
+
+    @property
     def band(self) -> Band:
         if self.confidence >= 0.8:
             return Band.HIGH

@@ -25,3 +25,21 @@ LOST_UPDATES = (
     r"\b(?:count\w*|total|balance|sum|tally|number|stock)\b(?: \S+){0,6} "
     r"(?:wrong|off|incorrect|inconsistent|varies|differ\w*)\b",
 )
+
+COMPLAINS = (
+    r"(?i)\b(?:bugs?|crash\w*|fail\w*|\w*errors?|\w*exceptions?|\w*warnings?|traceback|wrong\w*|incorrect\w*|invalid|broken|breaks?"
+    r"|regress\w+|missing|ignor\w+|los(?:t|es|ing)|hangs?|freez\w+|leak\w*|slow\w*|unexpected\w*|inconsistent\w*|raises?|throws?"
+    r"|corrupt\w*|duplicate[ds]?|overwrit\w+|drop(?:s|ped)|drifts?|stuck|fatal|panic\w*|misleading|inaccurate|reproduce|mismatch\w*"
+    r"|should(?: not|n't)? (?!we|i\b|you)|(?:does|do|is|are|was|can|could|did|wo)(?: not|n't) (?!wait|know|think|forget|worry|believe|sure)"
+    r"|cannot|unable to|instead of|rather than|expected|no longer|too (?:small|large|big|low|high|many|few|long|short)|twice"
+    r"|without (?:its|a|an|the|any)|not \d|fewer|off by|always (?:just|returns|gives|shows)|(?:only|just) (?:\w+ ){0,3}(?:last|final|most recent))"
+)
+# A wish counts only beside a name that is spelled as code.
+REQUESTS = (
+    r"(?i)\b(?:add|allow|support|make|use|remove|deprecate|improve|implement|change|provide|expose|would be|feature|propos\w+"
+    r"|currently|request|returns?|gives?|when|not|but)\b"
+)
+RELEASE_NOTE = (
+    r"\W*(?:(?:[Vv]ersion |[Rr]elease |v)?\[?\d+\.\d+|What's new|Changelog|Release notes|Bug ?fixes|Features|Highlights"
+    r"|Added|Fixed|Removed|Changed|Improved|Updated|Deprecated|Upgraded|Dropped|Bumped|New\b|Thanks to)"
+)

@@ -86,7 +86,7 @@ class References:
         return 1 if is_reached or (text_kind(file) and file in case.files_reached) else 2 + is_test(file)
 
     def is_use(self, mention: Mention) -> bool:
-        """It refers to something by name: in a string, a template or a setting, or as an attribute, keyword or fixture."""
+        """It refers to something by name: in a string or a template, or as an attribute, keyword or fixture."""
         case = self._case
         line, span = case.workspace.line(mention.file, mention.span.line), mention.span
         before, after = line[: span.column], line[span.end_column :]

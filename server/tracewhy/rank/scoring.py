@@ -93,6 +93,7 @@ def calibration_features(case: Case) -> Features:
     return {
         "always": 1.0,
         "frames": math.log(1 + len(case.on_stack)) / 2,
+        "project_size": math.log(1 + len(case.workspace.index)) / 3 - 2,
         "from_a_script": float(any(frame.origin is Origin.OUT_OF_CORPUS for frame in outermost)),
         "from_a_prompt": float(any((frame.printed.file or "").startswith(("<", "In", "Cell")) for frame in outermost)),
     }
@@ -115,7 +116,7 @@ def calibrated(best_first: Sequence[float], circumstances: Features, calibration
     if not best_first:
         return []
     best, *others = best_first
-    shift = sum(calibration[name] * value for name, value in circumstances.items())
+    shift = sum(calibration.get(name, 0) * value for name, value in circumstances.items())
     first = min(1 / (1 + math.exp(-(calibration["slope"] * log_odds(best) + shift))), _MOST_RAISED * best)
     scale = min((1 - first) / max(1 - best, 1e-9), _MOST_RAISED, first / max(others[0], 1e-12) if others else 1)
     return [first, *(scale * probability for probability in others)]

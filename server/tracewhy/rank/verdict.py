@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
-from tracewhy.model import Diagnosis, Report, Suspect, Verdict
+from tracewhy.diagnose.relevance import is_problem_report
+from tracewhy.model import Definition, Diagnosis, Report, Suspect, Verdict
 from tracewhy.rank.candidates import Candidates
-from tracewhy.signals.catalog import Named, Quoted
+from tracewhy.signals.catalog import Named, Quoted, Stack
 from tracewhy.syntax.languages import language_of
-from tracewhy.text.sentences import say
+from tracewhy.text.sentences import Phrase, say
+from tracewhy.text.words import terms_of
 
 _STANDS_OUT_FROM = 0.12
 _STANDS_OUT_UNPLACED_FROM = 0.5  # when nothing but its words ties a trace to the project
@@ -18,11 +20,29 @@ _RELATED_FROM = 0.5  # the share of a text's words that the project must use
 
 
 def is_unrelated(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnosis]) -> bool:
-    """Prose that names nothing in the project and mostly uses words that it does not."""
-    observations = (item for found in candidates.values() for item in found)
-    if case.failure or diagnoses or any(o.signal.family in (Named, Quoted) and o.strength >= 0.5 for o in observations):
+    """A trace that nothing ties to the project, or a text that reports no problem of it. Neither gets suspects."""
+    found = [item for observations in candidates.values() for item in observations]
+    if case.frames or any(diagnosis.is_settled or case.failure is None for diagnosis in diagnoses if diagnosis.file):
         return False
-    return case.text.known_share(case.prose) < _RELATED_FROM
+    is_quoted = any(item.signal.family is Quoted and item.strength >= 0.5 for item in found)
+    if case.failure and not case.has_prose:
+        has_frames = any(error.frames for error in case.failure.errors)
+        is_echoed = any(item.signal.family is Stack for item in found)
+        return has_frames and not (is_quoted or is_echoed or case.test)
+    if not (case.failure or is_problem_report(case.prose) or (is_quoted and case.prose.strip().count("\n") < 1)):
+        return True
+    is_named = any(item.signal.family is Named and item.strength >= 0.5 for item in found)
+    # Two of its words in one name tie a text to a small project, however many other words it has.
+    is_echoed = any(
+        len(case.text.shared_terms(d)) > 1 and _name_matches(case, d)
+        for best in case.text.best.values()
+        for d in best[:3]
+    )
+    return not (is_quoted or is_named or is_echoed) and case.text.known_share(case.prose) < _RELATED_FROM
+
+
+def _name_matches(case: Case, definition: Definition) -> bool:
+    return not case.text.shared_terms(definition).keys().isdisjoint(terms_of(definition.name))
 
 
 def conclude(report: Report, case: Case, diagnoses: Sequence[Diagnosis]) -> Report:
@@ -35,10 +55,12 @@ def conclude(report: Report, case: Case, diagnoses: Sequence[Diagnosis]) -> Repo
         summary = f"The cause seems to lie outside the code: {reason}"
         return replace(report, verdict=Verdict.OUTSIDE_CODE, outside=outside, reason=reason, summary=summary)
     if top and _stands_out(case, top):
-        summary = say("Look at {}, {}: {!s}.", top.definition, top.location, top.summary)
+        place = Phrase("{1} in {0}" if top.has_name else "{1}", top.definition, top.location)
+        template = "Look at {}: {!s}." if top.diagnosis else "No cause found. Start at {}: {!s}."
+        summary = say(template, place, top.summary)
         return replace(report, verdict=Verdict.SUSPECTS, summary=summary)
     if case.failure is None and top is None:
-        reason = "the text holds no stack trace, and nothing in it matches this project."
+        reason = "the text holds no stack trace, and does not seem to report a problem in this project."
     else:
         reason = (
             "no frame of the trace lies in this project."

@@ -118,7 +118,7 @@ def _sections(file: str, source: Source) -> Iterator[Group]:
                 stack.append((depth, {}))
                 sections.append(stack[-1][1])
             stack[-1][1][key[2]] = Span(number, key.start(2), number, key.end(2))
-    return (Group(file, Phrase("the settings"), names) for names in sections)
+    return (Group(file, Phrase("the file"), names) for names in sections)
 
 
 def _json_objects(file: str, source: Source) -> Iterator[Group]:
