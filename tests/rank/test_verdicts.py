@@ -101,3 +101,50 @@ def test_past_the_deadline_the_stack_is_still_ranked(explained, monkeypatch):
     report = explained("--- app.py\ndef main():\n    1 / 0\nmain()\n--- run\npython app.py\n")
     assert report.incomplete
     assert report.suspects[0].function == "main"
+
+
+COUPONS = """
+--- shop/coupons.py
+RATES = {"WELCOME": 10}
+def coupon_percent(code):
+    return RATES[code.upper()]
+--- shop/customers.py
+def register(name, email, country):
+    return {"name": name, "email": email, "country": country}
+"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Please email me your name and country for the conference badge.",
+        "## 2.4.0\n- Added a country to customers.\n- Fixed a crash on an unknown coupon code.",
+        "def coupon_percent(code):\n    return RATES[code.upper()]\n",
+    ],
+    ids=["chat", "release notes", "source code"],
+)
+def test_a_text_that_shares_words_but_reports_nothing_gets_no_suspect(project, text):
+    report = tracewhy.explain(text, root=project(COUPONS))
+    assert (report.verdict, report.suspects) == ("cannot_tell", ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unknown coupon codes crash",
+        "When a customer enters an unknown coupon code the checkout crashes instead of giving no discount",
+    ],
+)
+def test_a_fuller_description_does_no_worse(project, text):
+    report = tracewhy.explain(text, root=project(COUPONS))
+    assert (report.verdict, report.suspects[0].function) == ("suspects", "coupon_percent")
+    assert report.summary.startswith("No cause found.") and report.suspects[0].band != "high"
+
+
+def test_an_untracked_file_is_no_evidence_for_a_trace_of_another_project(project, git):
+    root = project(COUPONS)
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
+        git(root, *command)
+    (root / "notes.py").write_text("def run(code):\n    return code\n")
+    trace = 'Traceback (most recent call last):\n  File "/opt/x/job.py", line 3, in run\nKeyError: \'code\'\n'
+    assert tracewhy.explain(trace, root=root).suspects == ()
