@@ -51,3 +51,47 @@ RETURNS_A_COPY = {
     "django": "exclude order_by annotate select_related distinct",
     "sqlalchemy": "where filter_by order_by limit offset options",
 }
+
+# Namesakes of those that return a copy, when given at most one plain argument: they move a file, store a row or wait.
+ACTS_ON_ONE_ARGUMENT = frozenset({"replace", "rename", "merge", "join"})
+# Called for what they do, so a function may well end with one.
+CALLED_FOR_EFFECT = frozenset(
+    {
+        "print",
+        "log",
+        "info",
+        "debug",
+        "warn",
+        "warning",
+        "error",
+        "commit",
+        "close",
+        "save",
+        "append",
+        "push",
+        "add",
+        "write",
+        "update",
+        "sort",
+        "extend",
+        "refresh",
+        "forEach",
+    }
+)
+RETURNS_AN_ITERATOR = frozenset(
+    {
+        "map",
+        "filter",
+        "zip",
+        "iter",
+        "enumerate",
+        "reversed",
+        "reader",
+        "DictReader",
+        "finditer",
+        "iterdir",
+        "rglob",
+        "chain",
+    }
+)
+READS_TO_THE_END = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})

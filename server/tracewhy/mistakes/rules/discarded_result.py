@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import FlowState
-from tracewhy.knowledge.calls import RETURNS_A_COPY
+from tracewhy.knowledge.calls import ACTS_ON_ONE_ARGUMENT, RETURNS_A_COPY
 from tracewhy.mistakes.edits import (
     at_value,
     wrapped,
@@ -31,25 +30,32 @@ def find(case: Case) -> Iterator[Diagnosis]:
     for (definition, text), state in used.items():
         for statement in case.workspace.body(definition).statements:
             call = statement.value
-            if (
-                call
-                and statement.kind is StmtKind.EVALUATE
-                and call.is_call
-                and call.name in pure
-                and statement.last_line < state.value.line
-            ):
-                changed = call.receiver or next(iter(call.arguments), call)
-                while changed.is_call and changed.receiver:
-                    changed = changed.receiver
-                is_own = case.symbols.callees(call, definition, guess=False) or re.search(
-                    "(?i)path|file|session|^os$", text
-                )
-                is_meant = (
-                    call.keyword("inplace") or statement.inside(BlockKind.TRY) or statement.inside(BlockKind.WITH)
-                )
-                if (changed.root.text if changed.is_index else changed.text) == text and not is_own and not is_meant:
-                    yield _diagnosis(case, replace(state, value=call), changed, state.location)
-                    return
+            if not call or not call.is_call or call.name not in pure or statement.kind is not StmtKind.EVALUATE:
+                continue
+            changed = _subject(call)
+            is_used_later = (
+                statement.last_line < state.value.line and (changed.root if changed.is_index else changed).text == text
+            )
+            may_be_a_check = statement.inside(BlockKind.TRY) or statement.inside(BlockKind.WITH)
+            if is_used_later and not may_be_a_check and not _may_have_an_effect(case, call, definition):
+                yield _diagnosis(case, replace(state, value=call), changed, state.location)
+                return
+
+
+def _subject(call: Expression) -> Expression:
+    """The value that a call, or a chain of calls, makes a copy of."""
+    subject = call.receiver or next(iter(call.arguments), call)
+    while subject.is_call and subject.receiver:
+        subject = subject.receiver
+    return subject
+
+
+def _may_have_an_effect(case: Case, call: Expression, scope: Definition) -> bool:
+    has_keywords = any(argument.is_keyword for argument in call.arguments)
+    is_namesake = call.name in ACTS_ON_ONE_ARGUMENT and len(call.arguments) <= 1 and not has_keywords
+    is_of_a_module = call.receiver and case.symbols.import_of(call.receiver.text, scope.file)
+    is_own = case.symbols.callees(call, scope, guess=False)
+    return bool(is_namesake or is_of_a_module or is_own or call.keyword("inplace"))
 
 
 def _diagnosis(case: Case, state: FlowState, changed: Expression, use: Location) -> Diagnosis:

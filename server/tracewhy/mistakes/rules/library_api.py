@@ -16,6 +16,8 @@ from tracewhy.model import Diagnosis, Fix
 from tracewhy.text.sentences import listed, say
 from tracewhy.text.spelling import likeness
 
+_LONGEST_IMPORT = 10  # lines
+
 
 def find(case: Case) -> Iterator[Diagnosis]:
     symptom = case.symptom
@@ -52,10 +54,10 @@ def _keyword(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
                 case, frame.file, [keyword.name_span], meant, say("{} takes {}, not {}.", name, meant, wrong)
             )
         else:
-            claim = say("{} passes {}, but the installed {} ", frame.location, wrong, name) + (
-                say("takes only {}.", listed(taken)) if taken else "has no such parameter."
-            )
-            fix = Fix(say("Remove {}, or use the parameter that this version has for it.", wrong))
+            public = [parameter for parameter in taken if not parameter.startswith("_")]
+            offer = say("takes {}.", listed(public)) if public else "has no such parameter."
+            claim = say("{} passes {}, but {} {!s}", frame.location, wrong, name, offer)
+            fix = Fix(say("Remove {}, or use the parameter that is meant for it.", wrong))
             yield Diagnosis(
                 frame.file, keyword.span, say("{} does not take {}", name, wrong), claim, fix, is_settled=bool(taken)
             )
@@ -72,9 +74,8 @@ def _member(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
         if symptom.module
         else [f"{p}.{symptom.type}" for p in packages if library.exports(p, symptom.type)]
     )
-    spans = case.workspace.text(frame.file).find(
-        rf"\b({re.escape(wrong)})\b", frame.line, frame.line + 10 * bool(symptom.module)
-    )
+    last_line = frame.line + _LONGEST_IMPORT if symptom.fault is Fault.IMPORT else frame.line
+    spans = case.workspace.text(frame.file).find(rf"\b({re.escape(wrong)})\b", frame.line, last_line)
     for owner in owners[:1] if spans else ():
         package = owner.partition(".")[0]
         version = case.workspace.environment.version(package)

@@ -36,9 +36,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
         old, now = history.replaced_lines(file, line), case.workspace.line(file, line).strip()
         is_secret = text_kind(file) is TextKind.ENVIRONMENT
         was = "" if is_secret else say(": it was {}", " ".join(old)) if old else ": it is new"
-        claim = f"{file}:{line} is the only uncommitted edit that this failure can reach{was}" + say(
-            ", and now reads {}", now
-        ) * bool(old and now and not is_secret)
+        claim = f"{file}:{line} is the only uncommitted edit that this failure can reach{was}"
+        if old and now and not is_secret:
+            claim += say(", and now reads {}", now)
         check = f"Run it again with {file} as it is in HEAD: it should pass."
         yield Diagnosis(
             file,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import Birth
+from tracewhy.knowledge.calls import CALLED_FOR_EFFECT
 from tracewhy.knowledge.symptoms import NULLS, Fault
 from tracewhy.mistakes.edits import (
     indentation,
@@ -14,7 +15,7 @@ from tracewhy.mistakes.edits import (
     wrapped,
 )
 from tracewhy.model import Definition, Diagnosis, Edit, Fix, Location
-from tracewhy.syntax.body import BlockKind, ExprKind, Statement, StmtKind
+from tracewhy.syntax.body import BlockKind, Body, Expression, ExprKind, Statement, StmtKind
 from tracewhy.text.sentences import say
 
 
@@ -28,71 +29,34 @@ def find(case: Case) -> Iterator[Diagnosis]:
         ]
         if not body.falls_through or body.is_generator or not statements:
             continue
-        last, text = statements[-1], case.workspace.text(function.file).text
-        value = last.value.parts[0] if last.value and last.value.kind is ExprKind.AWAIT else last.value
-        if last.value and value and last.kind is StmtKind.EVALUATE and not last.inside(BlockKind.LOOP):
-            own = (
-                [case.workspace.body(callee) for callee, _ in case.symbols.callees(value, function, guess=False)]
-                if value.is_call
-                else []
-            )
-            gives_a_value = (
-                not value.is_call
-                or any(s.value for b in own for s in b.returns)
-                or any(b.definition.is_class for b in own)
-            )
-            if (
-                gives_a_value
-                or re.search(rf"return (?:await )?[\w.]*\b{re.escape(value.name)}\(", text)
-                or not (body.returns or value.name in _EFFECTS)
-            ):
-                yield _diagnosis(
-                    case,
-                    function,
-                    last,
-                    say("computes {} but does not return it", value),
-                    wrapped(case, function.file, last.value, "return "),
-                )
+        last = statements[-1]
+        if last.value and last.kind is StmtKind.EVALUATE and not last.inside(BlockKind.LOOP):
+            value = last.value.parts[0] if last.value.kind is ExprKind.AWAIT else last.value
+            if _is_a_result(case, body, value):
+                edit = wrapped(case, function.file, last.value, "return ")
+                yield _diagnosis(case, function, last, say("computes {} but does not return it", value), edit)
                 return
-        if not body.returns and (
-            built := next(
-                (
-                    name
-                    for s in statements[::-1]
-                    for name in _built(s)
-                    if name in body.locals and not body.parameter(name)
-                ),
-                "",
-            )
-        ):
-            margin, end = (
-                indentation(case.workspace.line(function.file, statements[0].line)),
-                len(case.workspace.line(function.file, function.last_line)),
-            )
-            edits = [
-                insertion(function.file, function.last_line, end, f"\n{margin}return {built}")
-            ] * function.file.endswith(".py")
+        written = (name for statement in reversed(statements) for name in _built(statement))
+        built = next((name for name in written if name in body.locals and not body.parameter(name)), "")
+        if built and not body.returns:
+            margin = indentation(case.workspace.line(function.file, statements[0].line))
+            end = len(case.workspace.line(function.file, function.last_line))
+            edit = insertion(function.file, function.last_line, end, f"\n{margin}return {built}")
+            edits = [edit] if function.file.endswith(".py") else []
             yield _diagnosis(case, function, last, say("builds {} but does not return it", built), *edits)
             return
 
 
-_EFFECTS = (
-    "print",
-    "log",
-    "info",
-    "debug",
-    "commit",
-    "close",
-    "save",
-    "append",
-    "push",
-    "add",
-    "write",
-    "update",
-    "sort",
-    "extend",
-    "refresh",
-)
+def _is_a_result(case: Case, body: Body, value: Expression) -> bool:
+    """Whether returning this would give the caller something."""
+    if not value.is_call:
+        return value.text != "..."
+    callees = [case.workspace.body(callee) for callee, _ in case.symbols.callees(value, body.definition, guess=False)]
+    if callees:
+        return any(b.definition.is_class or b.is_generator or any(s.value for s in b.returns) for b in callees)
+    text = case.workspace.text(body.definition.file).text
+    is_returned_elsewhere = re.search(rf"return (?:await )?[\w.]*\b{re.escape(value.name)}\(", text)
+    return bool(is_returned_elsewhere) or not (body.returns or value.name in CALLED_FOR_EFFECT)
 
 
 def _gave_nothing(case: Case) -> Iterator[Definition]:

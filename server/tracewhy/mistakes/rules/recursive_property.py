@@ -22,7 +22,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
             r"\s*[gs]et \w", header
         )
         uses = [e for e in frame.body.expressions if e.is_attribute and e.parts[0].is_self and e.name == name]
-        if is_accessor and uses:
+        # A setter may read the property, and a getter may set it: either calls the other accessor.
+        is_setter = bool(frame.body.is_decorated("setter") or re.match(r"\s*set \w", header))
+        assigned = {target.span for statement in frame.body.statements for target in statement.targets}
+        recurs = any(use.line == frame.line and (use.span in assigned) == is_setter for use in uses)
+        if is_accessor and recurs:
             claim = say(
                 "{} is a property, so {} at {} calls the property itself, without end.",
                 frame.definition,

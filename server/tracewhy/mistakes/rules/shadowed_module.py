@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
@@ -18,7 +19,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
             for p in case.workspace.files.named(f"{name}.py")
             if p.rpartition("/")[0] + "/__init__.py" not in case.workspace.files
         ]
-        for file in files[:1]:
+        # Python looks beside the script or the test that it started from, and in the working folder.
+        searched = {"", *(posixpath.dirname(frame.file) for frame in stack.frames)}
+        for file in [path for path in files if posixpath.dirname(path) in searched][:1]:
             imports_itself = any(entry.module == name for entry in case.workspace.outline(file).imports)
             is_defined = case.workspace.outline(file).qualified(stack.symptom.name)
             if not is_defined and (

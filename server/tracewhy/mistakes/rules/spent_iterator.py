@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
+from tracewhy.knowledge.calls import READS_TO_THE_END, RETURNS_AN_ITERATOR
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.mistakes.edits import (
     wrapped,
@@ -13,11 +14,6 @@ from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.semantics.bindings import sole_value
 from tracewhy.syntax.body import BlockKind, Body, Expression, ExprKind, Statement, StmtKind
 from tracewhy.text.sentences import say
-
-_ITERATORS = frozenset(
-    {"map", "filter", "zip", "iter", "reader", "DictReader", "finditer", "iterdir", "rglob", "chain"}
-)
-_CONSUMERS = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -57,7 +53,7 @@ def _is_iterator(case: Case, value: Expression, scope: Definition) -> bool:
     return (
         any(gives_one)
         if bodies
-        else value.name in _ITERATORS and (value.name not in ("map", "filter") or not value.receiver)
+        else value.name in RETURNS_AN_ITERATOR and (value.name not in ("map", "filter") or not value.receiver)
     )
 
 
@@ -71,6 +67,6 @@ def _consumer(body: Body, name: Expression) -> Statement | None:
             and statement.value.span == name.span
             and not leaves_early
         )
-        if is_looped or any(e.is_call and e.name in _CONSUMERS and name in e.arguments for e in statement.walk()):
+        if is_looped or any(e.is_call and e.name in READS_TO_THE_END and name in e.arguments for e in statement.walk()):
             return statement
     return None

@@ -37,7 +37,8 @@ def _package(case: Case, module: str) -> Iterator[Diagnosis]:
     if module.startswith((".", "/", "@/", "~")) or first in own or (is_python and "." in module):
         return
     manifests = [path for path in case.search.project_files if _MANIFESTS.search(path)]
-    name = DISTRIBUTIONS.get(module, module.replace("_", "-")) if is_python else module
+    package = "/".join(module.split("/")[:2]) if module.startswith("@") else first
+    name = DISTRIBUTIONS.get(module, module.replace("_", "-")) if is_python else package
     spelled = r"(?i)(?<![\w/-])(" + re.escape(name).replace(r"\-", "[-_]") + r")(?![\w-])"
     listed = [Location(path, span.line) for path in manifests for span in workspace.text(path).find(spelled)]
     known = {word for path in manifests for word in re.findall(r"[\w-]+", workspace.text(path).text)}
@@ -46,20 +47,20 @@ def _package(case: Case, module: str) -> Iterator[Diagnosis]:
         for f in case.frames[:1]
     )
     is_typo = near_misses([*own, *known, *(STANDARD_MODULES if is_python else ())], module)
-    if listed or (
-        not is_typo
-        and (
-            is_imported or not is_python or not any(module in workspace.text(p).text for p in case.search.project_files)
-        )
-    ):
+    # A name that the project holds only as text may be one that it put together wrongly.
+    is_named_as_text = (
+        is_python and not is_imported and any(module in workspace.text(p).text for p in case.search.project_files)
+    )
+    if listed or not (is_typo or is_named_as_text):
         install = f"pip install {name}" if is_python else f"npm install {name}"
         remedy = (
             say("{} lists it, so install the project's dependencies.", listed[0])
             if listed
             else say("Install it ({}), and add it to the project's dependencies.", install)
         )
-        if version := workspace.environment.version(module):
+        if is_python and (version := workspace.environment.version(module)):
             remedy = say(
                 "Version {!s} is in this project's environment, so run the program with that one's Python.", version
             )
-        yield _outside(say("the package {} is not installed where the program ran", module), remedy)
+        what = "the package {} is not installed" if is_python or module == package else "{} cannot be found"
+        yield _outside(say(what + " where the program ran", module), remedy)

@@ -31,26 +31,25 @@ def find(case: Case) -> Iterator[Diagnosis]:
     named = [path for path in files if symptom.file and f"/{symptom.file}".endswith("/" + path.rpartition("/")[2])]
     for file in named or files:
         # The message may be about a response or another file, so the file has to show the fault too.
-        line = (
-            _json_fault(case.workspace.text(file).text)
-            if file.endswith(".json")
-            else _toml_fault(case, file)
-            if file.endswith(".toml")
-            else 0
-        )
-        is_named = len(named) == 1 and not file.endswith((".json", ".toml"))
-        is_only = (
-            file in case.files_reached
-            and not line
-            and file.endswith(("yaml", "yml"))
-            and len(set(files) & set(case.files_reached)) == 1
-        )
-        is_same = line and (not symptom.line or abs(line - int(symptom.line)) <= 1)
-        if (is_same and (file in case.files_reached or symptom.line or named)) or (
-            symptom.line and (is_named or is_only)
-        ):
+        line = _own_fault(case, file)
+        is_read = file in case.files_reached
+        if line:
+            is_same_line = not symptom.line or abs(line - int(symptom.line)) <= 1
+            is_meant = is_same_line and bool(is_read or symptom.line or named)
+        else:
+            is_checked = file.endswith((".json", ".toml"))
+            is_only_yaml = is_read and file.endswith(("yaml", "yml")) and len(set(files) & set(case.files_reached)) == 1
+            is_meant = bool(symptom.line) and not is_checked and (len(named) == 1 or is_only_yaml)
+        if is_meant:
             yield _diagnosis(case, file, line or int(symptom.line))
             return
+
+
+def _own_fault(case: Case, file: str) -> int:
+    """The line at which the file fails to parse; 0 if it parses, or if Python has no parser for it."""
+    if file.endswith(".json"):
+        return _json_fault(case.workspace.text(file).text)
+    return _toml_fault(case, file) if file.endswith(".toml") else 0
 
 
 def _json_fault(text: str) -> int:

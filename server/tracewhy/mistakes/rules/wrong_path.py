@@ -15,6 +15,7 @@ from tracewhy.mistakes.edits import (
 )
 from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span
+from tracewhy.syntax.languages import text_kind
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
@@ -29,6 +30,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
         folder, name = posixpath.split(wanted)
         stem, others = name.rpartition(".")[0], {path: posixpath.basename(path) for path in case.search.project_files}
         alike = [path for path, own in others.items() if own.rpartition(".")[0] == stem or likeness(own, name) >= 1]
+        # `report.py` is no misspelling of `report.csv`.
+        alike = [path for path in alike if text_kind(path) is text_kind(name)]
         files = case.workspace.files.named(name) or alike
         references = References(case)
         uses = sorted(

@@ -1,0 +1,55 @@
+import subprocess
+import sys
+
+import pytest
+
+import tracewhy
+
+SHOP = """
+    --- settings.json
+    {"boxes": 2}
+    --- app.py
+    import json
+    def per_box(count):
+        boxes = json.load(open("settings.json"))["boxes"]
+        return count / boxes
+    def farewell():
+        return "Bye"
+    per_box(4)
+"""
+
+
+@pytest.fixture
+def claims_after(project, git):
+    """Commit the files, make one edit, and return what is said of uncommitted edits when the program fails."""
+
+    def explain(text, file, old, new):
+        root = project(text)
+        for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+            git(root, *command)
+        (root / file).write_text((root / file).read_text().replace(old, new))
+        done = subprocess.run([sys.executable, "app.py"], cwd=root, capture_output=True, text=True)
+        assert done.returncode != 0
+        report = tracewhy.explain(done.stderr, root=root)
+        return " ".join(e.text for s in report.suspects for e in s.evidence if "only uncommitted edit" in e.text)
+
+    return explain
+
+
+def test_an_edit_of_code_is_shown_with_what_it_replaced(claims_after):
+    assert "it was `return count / boxes`" in claims_after(SHOP, "app.py", "/ boxes", "/ (boxes - 2)")
+
+
+def test_an_edit_of_settings_counts_too(claims_after):
+    assert "settings.json:1" in claims_after(SHOP, "settings.json", "2", "0")
+
+
+def test_an_edit_that_the_failure_cannot_reach_is_no_evidence(claims_after):
+    assert not claims_after(SHOP.replace(": 2", ": 0"), "app.py", "Bye", "Goodbye")
+
+
+def test_a_deleted_line_is_shown(claims_after):
+    guarded = SHOP.replace(": 2", ": 0").replace(
+        "        return count", "        boxes = boxes or 1\n        return count"
+    )
+    assert "boxes = boxes or 1" in claims_after(guarded, "app.py", "    boxes = boxes or 1\n", "")
