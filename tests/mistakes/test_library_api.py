@@ -50,3 +50,8 @@ def test_an_upgrade_changes_the_answer(explain_with):
 
 def test_nothing_is_said_of_what_is_installed_without_an_environment(explain_with):
     assert "installed" not in explain_with("def request(url): ...", "courier.request('/', verify=2)", is_active=False)
+
+
+def test_a_method_that_this_version_lacks_is_named(explain_with):
+    library = '__all__ = ["Client"]\nclass Client:\n    def post(self): ...'
+    assert "`courier.Client` has no `deliver`" in explain_with(library, "courier.Client().deliver()")

@@ -86,11 +86,18 @@ def _member(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
         claim = say("In {!s}, {} has no {}", where, owner, wrong)
         if (meant := _likest(members, wrong)) and likeness(meant, wrong) >= 0.9:
             yield misspelling(case, frame.file, spans[:1], meant, say("{!s}, but it has {}.", claim, meant))
-        elif version and (symptom.module or f"_{wrong}" in members):  # on an object, it may be the type that is wrong
-            fix = Fix(say("Use what this version offers in its place, or install the version that has {}.", wrong))
-            yield Diagnosis(
-                frame.file, spans[0], say("this version of {!s} has no {}", package, wrong), f"{claim}.", fix
-            )
+        elif version and (symptom.module or _is_called(frame, wrong) or f"_{wrong}" in members):
+            # On an object it may be the type that is wrong, unless the method is seen to have been made private.
+            is_settled = bool(symptom.module) or f"_{wrong}" in members
+            missing = f"{symptom.module or symptom.type}.{wrong}"
+            summary = say("this version of {!s} has no {}", package, missing)
+            fix = Fix(say("If {} was removed, use what this version offers in its place.", wrong))
+            yield Diagnosis(frame.file, spans[0], summary, f"{claim}.", fix, is_settled=is_settled)
+
+
+def _is_called(frame: ProjectFrame, name: str) -> bool:
+    """An attribute that is only read may be data, such as a table's column, which no version declares."""
+    return any(expression.is_call and expression.name == name for expression in frame.expressions)
 
 
 def _likest(names: list[str], wanted: str) -> str:
