@@ -53,3 +53,13 @@ def test_a_deleted_line_is_shown(claims_after):
         "        return count", "        boxes = boxes or 1\n        return count"
     )
     assert "boxes = boxes or 1" in claims_after(guarded, "app.py", "    boxes = boxes or 1\n", "")
+
+
+def test_an_edit_is_not_the_only_one_when_a_new_file_fails(project, git):
+    root = project("--- app.py\nprint(1)\n")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        git(root, *command)
+    project("--- app.py\nimport rates\n--- rates.py\nRATE = 1 / 0\n")
+    done = subprocess.run([sys.executable, "app.py"], cwd=root, capture_output=True, text=True)
+    report = tracewhy.explain(done.stderr, root=root)
+    assert not [e for s in report.suspects for e in s.evidence if "only uncommitted edit" in e.text]

@@ -24,9 +24,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
         for file in [path for path in files if posixpath.dirname(path) in searched][:1]:
             imports_itself = any(entry.module == name for entry in case.workspace.outline(file).imports)
             is_defined = case.workspace.outline(file).qualified(stack.symptom.name)
-            if not is_defined and (
-                name in STANDARD_MODULES or imports_itself or case.workspace.environment.version(name)
-            ):
+            has_a_namesake = name in STANDARD_MODULES or imports_itself or case.workspace.environment.version(name)
+            if has_a_namesake and not is_defined:
                 whose = "standard library's" if name in STANDARD_MODULES else "installed"
                 template = "{!s} has the same name as the {!s} module {}, so it is imported instead, and it has no {}."
                 claim, span = say(template, file, whose, name, stack.symptom.name), case.workspace.text(file).span_of(1)

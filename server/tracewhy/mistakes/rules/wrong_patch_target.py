@@ -38,13 +38,12 @@ def _bypassed(case: Case, file: str, target: Expression) -> Iterator[Diagnosis]:
     home = imports.module_file(file, module) or module
     for user in (d for d in case.reached if d.file != home and not is_test(d.file)):
         entry = next((e for e in case.workspace.outline(user.file).imports if e.name == name), None)
-        is_same = entry and (imports.module_file(user.file, entry.module) or entry.module) == home
-        if (
-            entry
-            and is_same
-            and case.workspace.outline(user.file).at(entry.line).is_module
-            and any(c.parts[0].root.name == entry.alias for c in case.workspace.body(user).calls)
-        ):
+        if entry is None or (imports.module_file(user.file, entry.module) or entry.module) != home:
+            continue
+        # An import inside a function runs after the patch, and so gets the mock.
+        is_imported_early = case.workspace.outline(user.file).at(entry.line).is_module
+        is_called = any(call.parts[0].root.name == entry.alias for call in case.workspace.body(user).calls)
+        if is_imported_early and is_called:
             meant = f"{python_module_name(case.workspace.files, user.file)}.{entry.alias}"
             template = "{} patches {}, but {} has already imported it by name, so {} still calls the real one."
             claim = say(template, Location(file, target.line), target.name, Location(user.file, entry.line), user)
