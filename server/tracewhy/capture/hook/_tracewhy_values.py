@@ -28,6 +28,17 @@ CODE = (type, _MODULE, FUNCTION, type(len))
 _WRITTEN_IN_C, _SLOT, _GETTER = type(object.__repr__), type(vars(FUNCTION)["__globals__"]), type(vars(type)["__name__"])
 _NAMESPACE = type(getattr(sys, "implementation", None))
 
+_NUMBERS = {"f": "float", "i": "int", "u": "uint", "c": "complex"}
+_DTYPES = {"b": "bool", "O": "object", "M": "datetime64", "m": "timedelta64"}
+# Where each response keeps its status, and its body once that has been read.
+_RESPONSES = {
+    "requests.Response": ("status_code", "_content"),
+    "httpx.Response": ("status_code", "_content"),
+    "django.HttpResponseBase": ("status_code", "_container"),
+    "werkzeug.Response": ("_status_code", "response"),
+    "starlette.Response": ("status_code", "body"),
+}
+
 
 def field(base, name, value):
     # type: (Any, str, object) -> Any
@@ -98,7 +109,111 @@ def describe(value, depth=0):
         return "<module %s>" % describe(entries(field(_MODULE, "__dict__", value)).get("__name__"), 1).strip("'")
     if issubclass(kind, CODE):
         return "<%s %s>" % (type_name(value), value.__name__)
-    return _describe_standard(value)[: _CHARACTERS[0]] or "<%s object>" % type_name(value)
+    try:
+        known = _describe_library(value, depth)
+    except Exception:
+        known = ""  # half built, or of a version that stores it in another way
+    return known or _describe_standard(value)[: _CHARACTERS[0]] or "<%s object>" % type_name(value)
+
+
+def _lineage(value):
+    # type: (object) -> dict[str, Any]
+    """The value's class and its bases, by package and name."""
+    bases = [(field(type, "__module__", base), base) for base in field(type, "__mro__", type(value))]
+    return {
+        module.partition(".")[0] + "." + field(type, "__name__", base): base
+        for module, base in bases
+        if type(module) is str
+    }
+
+
+def _stored(value, name):
+    # type: (object, str) -> Any
+    """What the instance or its class holds under a name, or a field of a compiled class of NumPy or pandas."""
+    for label, base in _lineage(value).items():
+        if label.startswith(("numpy.", "pandas.")) and type(vars(base).get(name)) in (_GETTER, _SLOT):
+            return field(base, name, value)
+    return attributes_of(value).get(name, next((each[name] for each in _classes(value) if name in each), None))
+
+
+def _describe_library(value, depth):
+    # type: (object, int) -> str
+    lineage = _lineage(value)
+    if "numpy.ndarray" in lineage:
+        return "ndarray(shape=%r, dtype=%s)" % (field(lineage["numpy.ndarray"], "shape", value), _dtype(value))
+    if "pandas.DataFrame" in lineage or "pandas.Series" in lineage:
+        manager = _stored(value, "_mgr")
+        axes, blocks = list.copy(_stored(manager, "axes")), list(tuple.__iter__(_stored(manager, "blocks")))
+        size = len(_storage(axes[-1]))
+        rows = "%d row%s" % (size, "s" * (size != 1))
+        if "pandas.Series" in lineage:
+            return "Series(%s, dtype=%s)" % (rows, _dtype(_stored(blocks[0], "values")))
+        columns = _columns(axes[0], blocks, _KEYS[depth]) if depth < len(_KEYS) else "..."
+        return "DataFrame(%s; columns: %s)" % (rows, columns or "none")
+    for label, (status, body) in _RESPONSES.items():
+        if label in lineage:
+            code = int.__add__(_stored(value, status), 0)  # it may be an `HTTPStatus`
+            start = _start_of_body(_stored(value, body)) if code >= 400 else ""
+            return "Response(%d%s)" % (code, start and ", " + _describe_text(start, _CHARACTERS[depth]))
+    return ""
+
+
+def _start_of_body(body):
+    # type: (Any) -> str
+    """A body that is still a stream is left unread."""
+    chunks = body[: _CHARACTERS[0]] if type(body) is list or type(body) is tuple else [body]
+    if not all(type(chunk) is bytes for chunk in chunks):
+        return ""
+    return b"".join(chunk[: 4 * _CHARACTERS[0] + 4] for chunk in chunks).decode("utf-8", "replace")
+
+
+def _dtype(array):
+    # type: (object) -> str
+    """`dtype.name` is computed in Python, so the name is put together from the fields."""
+    lineage = _lineage(array)
+    if "numpy.ndarray" in lineage:
+        dtype = field(lineage["numpy.ndarray"], "dtype", array)
+        if dtype.kind in _NUMBERS:
+            return "%s%d" % (_NUMBERS[dtype.kind], 8 * dtype.itemsize)
+        unit = "".join(dtype.str.partition("[")[1:])
+        return _DTYPES[dtype.kind] + unit if dtype.kind in _DTYPES else str(dtype.str)
+    if "pandas.BaseMaskedArray" in lineage:
+        return _dtype(_stored(array, "_data")).capitalize().replace("Ui", "UI").replace("Bool", "boolean")
+    dtype = _stored(array, "_dtype")
+    if "numpy.dtype" in _lineage(dtype):
+        return _dtype(_stored(array, "_ndarray"))
+    if "pandas.StringDtype" in _lineage(dtype):
+        return "str" if type(_stored(dtype, "_na_value")) is float else "string"
+    return "category" if "pandas.Categorical" in lineage else type_name(array if dtype is None else dtype)
+
+
+def _storage(index):
+    # type: (object) -> Any
+    """The range, NumPy array or Arrow array behind an index of pandas, whose methods are all compiled."""
+    if "pandas.RangeIndex" in _lineage(index):
+        found = [_stored(index, "_range")]
+    elif "pandas.MultiIndex" in _lineage(index):
+        found = [list.__getitem__(_stored(index, "_codes"), 0)]
+    else:
+        data = _stored(index, "_data")
+        found = [data] + [_stored(data, name) for name in ("_ndarray", "_pa_array", "_data")]
+    kinds = ("builtins.range", "numpy.ndarray", "pyarrow.ChunkedArray")
+    return next(each for each in found if any(_lineage(each).get(kind) is type(each) for kind in kinds))
+
+
+def _columns(index, blocks, limit):
+    # type: (object, list[Any], int) -> str
+    lineage, stored = _lineage(index), _storage(index)
+    if "pandas.RangeIndex" not in lineage and lineage["pandas.Index"] is not type(index):
+        return "%d in a %s" % (len(stored), type_name(index))  # what it stores are codes, not labels
+    head = stored[:limit]
+    labels = list(head) if type(head) is range else head.tolist() if hasattr(head, "tolist") else head.to_pylist()
+    dtypes = {}  # type: dict[int, str]
+    for block in blocks:
+        places = _stored(_stored(block, "_mgr_locs"), "as_array")
+        dtypes.update(dict.fromkeys(places[places < limit].tolist(), _dtype(_stored(block, "values"))))
+    pairs = ["%s: %s" % (describe(label, 1), dtypes[place]) for place, label in enumerate(labels)]
+    return ", ".join(pairs + ["..."] * (len(stored) > limit))
 
 
 def _describe_standard(value):
