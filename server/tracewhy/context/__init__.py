@@ -1,6 +1,7 @@
 """A failure and its code, packed for a language model.
 
-A pack never exceeds its budget, lists what it left out, and holds no ignored file and no secret that we can recognise.
+A pack never exceeds its budget, lists what it left out, and holds no secret that we can recognise.
+Of ignored files it holds only the names in a `.env`.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from itertools import chain, islice
 from tracewhy.context.failure import clean, failure_text, lead
 from tracewhy.context.formats import FORMATS
 from tracewhy.context.pack import Pack, Piece, tokens
-from tracewhy.context.pieces import LEADING_SUSPECTS, PackCandidates, Wish
+from tracewhy.context.pieces import LEADING_SUSPECTS, PackCandidates, Wish, is_environment
 from tracewhy.model import Report, TracewhyError
 from tracewhy.render import answer
 from tracewhy.render.masked import masked
@@ -90,13 +91,13 @@ def build(
 
 def _without_code(report: Report, workspace: Workspace, secrets: Secrets, budget: int) -> Pack:
     history = workspace.history
-    suspects = [suspect for suspect in report.suspects if not SECRET_FILE.search(suspect.file)][:_LISTED_SUSPECTS]
+    suspects = [s for s in report.suspects if is_environment(s.file) or not SECRET_FILE.search(s.file)]
     changed = sorted(path for path in history.uncommitted() if not SECRET_FILE.search(path))
     return Pack(
         summary=clean(report.summary, 400),
         failure=failure_text(report, characters=budget * 3 // 5),
         frameworks=tuple(detected.name for detected in report.frameworks),
-        suspects=tuple(lead(s, with_evidence=n < LEADING_SUSPECTS) for n, s in enumerate(suspects)),
+        suspects=tuple(lead(s, with_evidence=n < LEADING_SUSPECTS) for n, s in enumerate(suspects[:_LISTED_SUSPECTS])),
         branch=clean(secrets.mask(branch)) if (branch := history.branch()) else None,
         commits=tuple(
             clean(f"{c.id[:8]} {c.date[:10]} {secrets.mask(c.subject)}", 120) for c in history.recent_commits(_COMMITS)

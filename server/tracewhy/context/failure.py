@@ -51,7 +51,8 @@ def _error(error: Error) -> Iterator[str]:
         if isinstance(row, stack.Gap):
             yield f"  ... {clean(row.text)}"
             continue
-        yield "  at " + clean(f"{row.function} ({row.place})" + (f" [{row.remark}]" if row.remark else ""))
+        place = f"{row.function} ({row.place})" if row.function else row.place
+        yield "  at " + clean(place + (f" [{row.remark}]" if row.remark else ""))
         values = row.frame.printed.values if row.frame.location else ()
         yield from (f"      {clean(f'{name} = {value}', 120)}" for name, value in values[:_VALUES])
         if len(values) > _VALUES:
@@ -72,5 +73,5 @@ def lead(suspect: Suspect, *, with_evidence: bool) -> Lead:
         clean(suspect.function),
         int(suspect.confidence * 1000) / 1000,
         clean(source.strip(), 120) if with_evidence else "",
-        tuple(map(clean, sentences)) if with_evidence else (),
+        tuple(clean(text, 400) for text in sentences) if with_evidence else (),
     )

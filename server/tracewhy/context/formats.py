@@ -12,7 +12,7 @@ from typing import Any
 from tracewhy.context.pack import Lead, Pack, Piece
 from tracewhy.render.json_report import SCHEMA_VERSION
 from tracewhy.render.markdown import block, code, escape, sentence
-from tracewhy.render.text import percent
+from tracewhy.render.text import percent, shown_name
 from tracewhy.syntax.languages import language_of
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -55,7 +55,8 @@ def _bullets(items: Iterable[str]) -> str:
 
 
 def _markdown_lead(rank: int, lead: Lead) -> str:
-    title = f"{rank}. {code(lead.function)} at {code(f'{lead.file}:{lead.line}')} ({escape(percent(lead.confidence))})"
+    name, place = shown_name(lead.function), code(f"{lead.file}:{lead.line}")
+    title = f"{rank}. {name and f'{code(name)} at '}{place} ({escape(percent(lead.confidence))})"
     evidence = "".join(f"\n    - {sentence(text)}" for text in lead.evidence)
     return title + (f": {code(lead.source)}" if lead.source else "") + evidence
 
@@ -73,14 +74,19 @@ def _xml(pack: Pack) -> str:
             "".join([_leaf("source", lead.source), *(_leaf("evidence", text) for text in lead.evidence)]),
             file=lead.file,
             line=lead.line,
-            function=lead.function,
+            function=shown_name(lead.function),
             confidence=lead.confidence,
         )
         for lead in pack.suspects
     )
     pieces = (
         _element(
-            p.kind, _verbatim(p.text), file=p.file, name=p.name, lines=f"{p.first_line}-{p.last_line}", reason=p.reason
+            p.kind,
+            _verbatim(p.text),
+            file=p.file,
+            name=shown_name(p.name),
+            lines=f"{p.first_line}-{p.last_line}",
+            reason=p.reason,
         )
         for p in pack.code
     )

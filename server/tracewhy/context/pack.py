@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tracewhy.render.text import shown_name
+
 
 @dataclass(frozen=True, slots=True)
 class Lead:
@@ -35,7 +37,7 @@ class Piece:
     def label(self) -> str:
         if self.kind in ("file", "diff"):
             return self.file if self.kind == "file" else f"changes to {self.file}"
-        return f"{self.file}:{self.first_line}-{self.last_line} {self.name}"
+        return f"{self.file}:{self.first_line}-{self.last_line} {shown_name(self.name)}".rstrip()
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,11 @@ from itertools import islice
 from tracewhy.context.pack import Piece
 from tracewhy.model import Definition, DefinitionKind, Report
 from tracewhy.render.text import printable
-from tracewhy.semantics.search import Search
+from tracewhy.semantics.search import Search, unit_at
 from tracewhy.semantics.symbols import Symbols
+from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.masking import SECRET_FILE, Secrets
-from tracewhy.text.sentences import count
+from tracewhy.text.sentences import count, name_of
 from tracewhy.workspace import Workspace
 
 Wish = tuple[Piece, ...]
@@ -46,12 +47,15 @@ class PackCandidates:
         for definition, line, reason in leading:
             yield self._wish(definition, line, reason, or_excerpt=True)
         yield from map(self._diff, self._starting_files(frames=False))
+        for diagnosis in filter(None, (suspect.diagnosis for suspect in self._report.suspects[:1])):
+            for at in (step.location for step in diagnosis.facts):
+                yield self._wish(unit_at(self._workspace, at.file, at.line), at.line, "bears on suspect 1")
         yield from (self._wish(*suspect) for suspect in ranked[LEADING_SUSPECTS:])
         for definition, line in islice(dict.fromkeys(self._frames), _FRAMES):
             yield self._wish(definition, line, "on the stack")
         for definition, line, _ in leading:
             for used in islice(dict.fromkeys(self._uses(definition, line)), _USES):
-                yield self._wish(used, used.line, f"used by `{definition.qualified_name}`")
+                yield self._wish(used, used.line, f"used by {name_of(definition)}")
         yield from map(self._diff, self._starting_files(frames=True)[:_FRAMES])
 
     def of_imports(self, depth: int | None) -> Iterator[Wish]:
@@ -64,6 +68,11 @@ class PackCandidates:
 
     def _wish(self, definition: Definition, line: int, reason: str, *, or_excerpt: bool = False) -> Wish:
         file = definition.file
+        if definition.kind is DefinitionKind.LINE:
+            window = max(1, line - _AROUND), min(len(self._lines(file)), line + _AROUND)
+            reason += "; names only" * is_environment(file)
+            whole = self._file(file, reason) if self._whole_files else ()
+            return whole + self._piece("excerpt", file, "", *window, reason)
         if definition.kind is DefinitionKind.LAMBDA:
             around = (d for d in self._workspace.outline(file).enclosing(line) if d.kind is not DefinitionKind.LAMBDA)
             definition = outer if _length(outer := next(around)) <= _LONGEST_OTHER else definition
@@ -85,7 +94,9 @@ class PackCandidates:
 
     def _lines(self, file: str) -> list[str]:
         """Masked as a whole, since an excerpt may begin in the middle of a key."""
-        if file not in self._masked:
+        if file not in self._masked and is_environment(file):
+            self._masked[file] = self._workspace.file(file).without_comments.text.rstrip("\n").split("\n")
+        elif file not in self._masked:
             source = None if SECRET_FILE.search(file) else self._workspace.source(file)
             self._masked[file] = (
                 self._secrets.read_file(file, source.text).removesuffix("\n").split("\n") if source else []
@@ -93,7 +104,7 @@ class PackCandidates:
         return self._masked[file]
 
     def _diff(self, file: str) -> Wish:
-        if file not in self._workspace.history.uncommitted() or not self._lines(file):
+        if is_environment(file) or file not in self._workspace.history.uncommitted() or not self._lines(file):
             return ()
         _, start, hunks = self._workspace.git.text("diff", "-U2", "HEAD", "--", file).partition("\n@@")
         if not start:
@@ -110,6 +121,10 @@ class PackCandidates:
         for expression in (expression for statement in statements for expression in statement.walk()):
             found = self._symbols.meanings(expression, definition, guess=False)[-1:]
             yield from (other for other, _ in found if other != definition and not other.is_module)
+
+
+def is_environment(file: str) -> bool:
+    return text_kind(file) is TextKind.ENVIRONMENT
 
 
 def _length(definition: Definition) -> int:

@@ -24,9 +24,10 @@ async def explain_and_show(server: Server, argument: object) -> dict[str, Any]:
     # The extension has its own message, with a button, for a text that says nothing at all.
     if (doubt := words.doubt(report)) and (explanation is server.shown or not server.has_view):
         server.tell(doubt)
-    if report.suspects:
+    places = [location for failure in report.failures for _, location in placed_frames(failure)]
+    if report.suspects and not explanation.is_quiet:
         _visit(server, explanation, 1)
-    elif places := [location for failure in report.failures for _, location in placed_frames(failure)]:
+    elif places and not explanation.is_quiet:
         mark = explanation.mark_line(places[0])
         _open(server, mark.uri, mark.range.start)
     return await server.read(json_report.to_dict, report)
@@ -40,14 +41,12 @@ async def clear(server: Server, key: object) -> None:
 
 async def next_suspect(server: Server, _: object) -> None:
     explanation = _with_suspects(server)
-    _visit(server, explanation, explanation.visited % len(explanation.report.suspects) + 1)
+    _visit(server, explanation, explanation.visited % len(explanation.suspects()) + 1)
 
 
 async def previous_suspect(server: Server, _: object) -> None:
     explanation = _with_suspects(server)
-    _visit(
-        server, explanation, explanation.visited - 1 if explanation.visited > 1 else len(explanation.report.suspects)
-    )
+    _visit(server, explanation, explanation.visited - 1 if explanation.visited > 1 else len(explanation.suspects()))
 
 
 async def report(server: Server, _: object) -> str:

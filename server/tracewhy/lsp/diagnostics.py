@@ -25,6 +25,8 @@ def diagnostics(explanation: Explanation, *, walk_apart: bool) -> dict[str, list
 
     VS Code prints related information above the hover, where it would push the evidence out of sight.
     """
+    if explanation.is_quiet:
+        return {}
     suspects = explanation.suspects()
     found = [(ranked.mark, _for_suspect(explanation, ranked, walk=not walk_apart)) for ranked in suspects]
     if not suspects:
@@ -42,6 +44,8 @@ def _for_suspect(explanation: Explanation, ranked: Ranked, *, walk: bool) -> typ
     failure = explanation.failure_of(suspect)
     subject = f" for {words.plain(failure.errors[0].type, 60)}" if failure and failure.errors[0].type else ""
     message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {words.plain(suspect.summary)}"
+    if ranked.rank == 1 and answer.lacks_cause(explanation.report):
+        message = f"{answer.NO_CAUSE}. {message}"
     related = _walk(explanation, suspect) if walk else []
     return _diagnostic(ranked.mark, message, _severity(explanation, ranked), related)
 
@@ -59,6 +63,7 @@ def _for_failure(explanation: Explanation, best: Suspect) -> Iterator[tuple[Mark
 def _walk(explanation: Explanation, suspect: Suspect) -> list[types.DiagnosticRelatedInformation]:
     failure = explanation.failure_of(suspect)
     path = [_related(explanation, step.location, step.text) for step in answer.value_path(suspect)]
+    path += [_related(explanation, step.location, step.text) for step in answer.related(suspect)]
     return path + (_call_chain(explanation, failure) if failure else [])
 
 

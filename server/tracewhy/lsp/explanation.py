@@ -11,7 +11,8 @@ from pygls.workspace import PositionCodec
 from tracewhy.lsp.documents import Documents, uri_of
 from tracewhy.lsp.folders import Folder
 from tracewhy.lsp.tracking import TrackedFile
-from tracewhy.model import Commit, Failure, Frame, Location, Report, Span, Suspect
+from tracewhy.model import Band, Commit, Failure, Frame, Location, Report, Span, Suspect, Verdict
+from tracewhy.render import answer
 from tracewhy.workspace import Workspace
 
 TOP_SUSPECTS = 3
@@ -74,10 +75,19 @@ class Explanation:
         return self.mark(location.file, self.files[location.file].whole_line(location.line))
 
     def suspects(self) -> list[Ranked]:
-        numbered = enumerate(self.report.suspects, 1)
+        numbered = enumerate(answer.suspects(self.report), 1)
         return [Ranked(rank, suspect, self.mark(suspect.file, suspect.span)) for rank, suspect in numbered]
 
+    @property
+    def is_quiet(self) -> bool:
+        """Ranking found too little to mark the text or move the cursor. A report has no summary until it is ranked."""
+        report = self.report
+        is_weak = all(suspect.band is Band.VERY_LOW for suspect in report.suspects)
+        return bool(report.summary) and report.verdict is Verdict.CANNOT_TELL and is_weak
+
     def suspects_in(self, uri: str) -> list[Ranked]:
+        if self.is_quiet:
+            return []
         file = self.folder.relative(self.documents.path_of(uri))
         return [ranked for ranked in self.suspects() if ranked.suspect.file == file] if file in self.files else []
 
@@ -106,5 +116,6 @@ def track_files(report: Report, workspace: Workspace) -> dict[str, TrackedFile]:
     for suspect in report.suspects:
         files.add(suspect.file)
         files.update(step.location.file for evidence in suspect.evidence for step in evidence.path)
+        files.update(step.location.file for step in answer.related(suspect))
         files.update(edit.file for edit in (suspect.fix.edits if suspect.fix else ()))
     return {file: TrackedFile(source.text if (source := workspace.source(file)) else "") for file in files}

@@ -12,7 +12,7 @@ from tracewhy.lsp import words
 from tracewhy.lsp.explanation import Explanation, Mark, Ranked
 from tracewhy.model import Location, Suspect
 from tracewhy.render import answer, markdown
-from tracewhy.render.text import band_name, percent
+from tracewhy.render.text import band_name, percent, shown_name
 
 MAX_OTHERS = 4
 _MARKUP = re.compile(r"\\(?P<escaped>.)|(`++)(?P<pad> ?)(?P<code>.+?)(?P=pad)(?<!`)\2(?!`)|\]\([^)]*\)|[*\[]")
@@ -37,14 +37,20 @@ def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
     report, suspect = explanation.report, ranked.suspect
     if doubt := answer.no_answer(report):
         yield f"**{markdown.escape(doubt[0])}:** {_sentence(doubt[1])}"
+    elif answer.lacks_cause(report):
+        yield f"**{answer.NO_CAUSE}.** This is a place to start."
+    name = shown_name(suspect.function)
     yield (
-        f"**Suspect {ranked.rank} of {len(report.suspects)}** · {markdown.code(suspect.function)} · "
+        f"**Suspect {ranked.rank} of {len(answer.suspects(report))}** · {name and f'{markdown.code(name)} · '}"
         f"{markdown.escape(percent(suspect.confidence))}, {band_name(suspect)} confidence"
     )
     if ranked.mark.stale:
         yield "*This line has changed since the failure was explained.*"
     yield "\n".join(_evidence(suspect))
     yield from _advice(explanation, suspect)
+    if (failure := explanation.failure_of(suspect)) and (values := answer.failing_values(failure.errors[0])):
+        shown = (markdown.code(words.plain(f"{held} = {value}")) for held, value in values)
+        yield f"**On the failing line:** {', '.join(shown)}"
     if commit := suspect.last_commit or explanation.commits.get(suspect.location):
         details = markdown.escape(f"{commit.subject} ({commit.author}, {commit.date[:10]})")
         yield f"**Last changed** in {markdown.code(commit.id[:8])}: {details}"
@@ -63,7 +69,8 @@ def _paragraphs(explanation: Explanation, ranked: Ranked) -> Iterator[str]:
 
 
 def _other(ranked: Ranked) -> str:
-    link = _link(f"{ranked.rank}. {ranked.suspect.function}", ranked.mark)
+    name = shown_name(ranked.suspect.function) or words.short_name(ranked.suspect.definition)
+    link = _link(f"{ranked.rank}. {name}", ranked.mark)
     return f"{link} {markdown.escape(percent(ranked.suspect.confidence))}"
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from tracewhy.lsp import words
 from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
 from tracewhy.model import Error, Frame, Origin
-from tracewhy.render.text import percent
+from tracewhy.render import answer
+from tracewhy.render.text import percent, shown_name
 from tracewhy.text.sentences import count
 
 Node = dict[str, Any]  # `Node` in client/src/protocol.ts
@@ -21,6 +22,8 @@ def tree(explanation: Explanation) -> list[Node]:
     nodes = []
     if not explanation.ranking and (doubt := words.doubt(report)):
         nodes.append(_note(doubt if report.summary else "Ranking did not finish."))
+    elif answer.lacks_cause(report):
+        nodes.append(_note(f"{answer.NO_CAUSE}. These are places to start."))
     suspects = [_suspect(ranked) for ranked in explanation.suspects()]
     nodes += suspects[:TOP_SUSPECTS]
     if rest := suspects[TOP_SUSPECTS:]:
@@ -45,12 +48,13 @@ def tree(explanation: Explanation) -> list[Node]:
 
 def _suspect(ranked: Ranked) -> Node:
     suspect, mark = ranked.suspect, ranked.mark
+    name = shown_name(suspect.function)
     state = "stale" if mark.stale else percent(suspect.confidence)
     return {
         "kind": "suspect",
         "label": f"{ranked.rank}. {words.short_name(suspect.definition)}",
         "description": f"{state} · {words.plain(PurePosixPath(suspect.file).name)}:{mark.line}",
-        "tooltip": words.plain(f"{suspect.function} at {suspect.file}:{mark.line}: {suspect.summary}"),
+        "tooltip": words.plain(f"{name and f'{name} at '}{suspect.file}:{mark.line}: {suspect.summary}"),
         "band": "stale" if mark.stale else suspect.band,
         "rank": ranked.rank,
         "location": mark.location,

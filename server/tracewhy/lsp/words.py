@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from pathlib import PurePosixPath
 
 from tracewhy.model import Definition, Error, Frame, Report
 from tracewhy.render import answer
-from tracewhy.render.text import one_line
+from tracewhy.render.text import one_line, shown_name
 
 # VS Code draws `$(name)` as an icon, and makes `[text](target)` a link even in a plain notification.
 _WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
@@ -40,9 +41,12 @@ def doubt(report: Report) -> str | None:
 
 
 def short_name(definition: Definition) -> str:
-    """For a narrow side bar. `__init__` and `<lambda>` say nothing without their owner."""
-    return plain(definition.qualified_name if definition.name.startswith(("__", "<")) else definition.name, 80)
+    """For a narrow side bar. `__init__` says nothing without its owner, and what has no name goes by its file."""
+    name = shown_name(definition.qualified_name if definition.name.startswith(("__", "<")) else definition.name)
+    return plain(name or PurePosixPath(definition.file).name, 80)
 
 
 def function_of(frame: Frame) -> str:
-    return plain(frame.definition.qualified_name if frame.definition else frame.printed.function or "(anonymous)", 80)
+    name = shown_name(frame.definition.qualified_name if frame.definition else frame.printed.function or "")
+    file = frame.location.file if frame.location else (frame.printed.file or "").replace("\\", "/")
+    return plain(name or PurePosixPath(file).name or "(anonymous)", 80)

@@ -78,7 +78,7 @@ def _frame(frame: Frame) -> Json:
 
 
 def _suspect(suspect: Suspect) -> Json:
-    commit, snippet = suspect.last_commit, suspect.snippet
+    commit, snippet, diagnosis = suspect.last_commit, suspect.snippet, suspect.diagnosis
     return {
         "file": suspect.file,
         "line": suspect.line,
@@ -86,6 +86,7 @@ def _suspect(suspect: Suspect) -> Json:
         "confidence": int(suspect.confidence * 10_000 + 1e-6) / 10_000,  # rounded down, to stay within its band
         "band": suspect.band.value,
         "summary": suspect.summary,
+        "diagnosis": diagnosis and {"rule": diagnosis.rule, "settled": diagnosis.is_settled},
         "span": _span(suspect.span),
         "on_stack": suspect.on_stack,
         "evidence": [

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
 from tracewhy.render.masked import masked
-from tracewhy.render.text import band_name, headline, one_line, percent, printable, split_code
+from tracewhy.render.text import band_name, headline, one_line, percent, printable, shown_name, split_code
 from tracewhy.text.sentences import capitalized, count
 
 _SYNTAX = re.compile(
@@ -67,8 +67,8 @@ def render(report: Report) -> str:
         "Summary": [_summary(report)],
         "Evidence": _evidence(report),
         "Primary Suspect": _primary(primary) if primary else (),
-        others: [_secondary(report.suspects, skip=1 if primary else 0)],
-        "Investigation Steps": _investigation(report.advice),
+        others: [_secondary(answer.suspects(report), skip=1 if primary else 0)],
+        "Investigation Steps": _investigation(report.advice, primary),
         "Recommended Fix": _recommendation(primary, report.advice),
         "Related Code": [_bullets(f"{_code(step.location)}: {_sentence(step.text)}" for step in report.advice.related)],
         "Notes": [_bullets(_sentence(capitalized(note)) for note in answer.caveats(report))],
@@ -105,7 +105,8 @@ def _summary(report: Report) -> str:
     if verdict := answer.no_answer(report):
         return f"**{escape(verdict[0])}.** {_sentence(capitalized(verdict[1]))}".rstrip()
     best = report.suspects[0]
-    return _sentence(capitalized(report.summary or f"`{best.function}` at `{best.location}`: {best.summary}"))
+    lead = "Look at" if best.diagnosis else f"{answer.NO_CAUSE}. Start at"
+    return _sentence(capitalized(report.summary or f"{lead} `{best.location}`: {best.summary}"))
 
 
 def _evidence(report: Report) -> Iterator[str]:
@@ -132,6 +133,7 @@ def _failure(failure: Failure) -> Iterator[str]:
             "Message": error.message and _code(error.message),
             "Notes": ", ".join(map(_code, error.notes)),
             "Location": place and _code(place),
+            "Values": ", ".join(_code(f"{name} = {value}") for name, value in answer.failing_values(error)),
             "Test": test and _code(test.name),
             "Expected": test and test.expected and _code(test.expected),
             "Actual": test and test.actual and _code(test.actual),
@@ -165,8 +167,8 @@ def _primary(suspect: Suspect) -> Iterator[str]:
         {
             "Confidence": escape(f"{percent(suspect.confidence)} ({band_name(suspect)})"),
             "Location": _code(suspect.location),
-            "Function": _code(suspect.function),
-            "Issue": _sentence(capitalized(suspect.summary)),
+            "Function": (name := shown_name(suspect.function)) and _code(name),
+            "Issue": None if suspect.diagnosis else _sentence(capitalized(suspect.summary)),  # the summary has said it
             "Last changed": changed,
         }
     )
@@ -186,20 +188,26 @@ def _primary(suspect: Suspect) -> Iterator[str]:
 
 def _secondary(suspects: tuple[Suspect, ...], skip: int) -> str:
     lines = []
+    said = {first.diagnosis.claim for first in suspects[:skip] if first.diagnosis}
     shown = suspects[skip : skip + _OTHER_SUSPECTS]
     for rank, suspect in enumerate(shown, skip + 1):
         confidence = escape(f"({percent(suspect.confidence)}, {band_name(suspect)})")
-        where = f"{_code(suspect.location)} in {_code(suspect.function)}"
+        name = shown_name(suspect.function)
+        where = _code(suspect.location) + (name and f" in {_code(name)}")
         lines.append(f"{rank}. {where} {confidence}: {_sentence(suspect.summary)}".rstrip(": "))
-        lines += [f"   - {_sentence(capitalized(evidence.text))}" for evidence in answer.supporting(suspect)[:2]]
+        fresh = [evidence.text for evidence in answer.supporting(suspect) if evidence.text not in said]
+        lines += [f"   - {_sentence(capitalized(text))}" for text in fresh[:2]]
     if left_out := len(suspects) - skip - len(shown):
         lines += ["", f"{count(left_out, 'less likely suspect')} not shown."]
     return "\n".join(lines)
 
 
-def _investigation(advice: Advice) -> Iterator[str]:
+def _investigation(advice: Advice, primary: Suspect | None) -> Iterator[str]:
+    said = primary and primary.diagnosis and primary.diagnosis.claim
     steps = [
-        f"{_sentence(capitalized(guess.claim))} ({_code(guess.location)})\n    - Check: {_sentence(guess.check)}"
+        f"Check: {_sentence(guess.check)}"
+        if guess.claim == said
+        else f"{_sentence(capitalized(guess.claim))} ({_code(guess.location)})\n    - Check: {_sentence(guess.check)}"
         for guess in advice.hypotheses
     ]
     for stop in advice.breakpoints:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tracewhy.model import Error, Frame, Origin, Relation
+from tracewhy.render.text import shown_name
 from tracewhy.text.sentences import count
 
 RELATIONS = {
@@ -37,9 +38,10 @@ class Call:
     def function(self) -> str:
         definition, printed = self.frame.definition, self.frame.printed.function or ""
         if definition is None:
-            return printed
+            return shown_name(printed)
+        name = shown_name(definition.qualified_name)
         # A comprehension has a frame of its own, but no definition.
-        return definition.qualified_name + (f".{printed}" if printed.endswith(("comp>", "<genexpr>")) else "")
+        return name + (f".{printed}" if name and printed.endswith(("comp>", "<genexpr>")) else "")
 
     @property
     def remark(self) -> str:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from tracewhy.model import Advice, Error, Failure, Fix, Location, Report, Suspect
 from tracewhy.render import answer, excerpt, stack
-from tracewhy.render.text import band_name, headline, one_line, percent, printable, split_code
+from tracewhy.render.text import band_name, headline, one_line, percent, printable, shown_name, split_code
 from tracewhy.text.sentences import capitalized, count
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW, _CYAN, _MARK = "1", "2", "31", "32", "33", "36", "1;31"
 _BAND_STYLES = {"high": _GREEN, "medium": _GREEN, "low": _YELLOW, "very low": _DIM}
 _STYLE = re.compile(r"\x1b\[[\d;]*m")
+_BARE_EDIT = re.compile(r"Write `[^`]*`(?: for `[^`]*`)?\.")
 
 _REASONS = 4
 _OTHER_SUSPECTS = 4
@@ -27,16 +28,17 @@ _WIDEST_COLUMN = 48
 
 def render(report: Report, color: bool = False, *, prefix: str = "", width: int | None = None) -> str:
     """`prefix` goes before each project path; sentences are wrapped to `width`, if there is one."""
-    page = _Page(color, prefix, width)
+    page, suspects = _Page(color, prefix, width), answer.suspects(report)
     if verdict := answer.no_answer(report):
         lead, reason = verdict
         page.wrap(page.paint(lead + ":" * bool(reason), f"{_BOLD};{_YELLOW}") + " " + page.sentence(reason), "")
         _advice(page, report.advice)
-        _suspects(page, answer.leads_title(report), report.suspects, first_rank=1)
+        _suspects(page, answer.leads_title(report), suspects, first_rank=1)
     else:
-        _answer(page, report.suspects[0])
+        _answer(page, suspects[0])
         _advice(page, report.advice)
-        _suspects(page, "Other suspects", report.suspects[1:], first_rank=2)
+        title = "Other places to start" if answer.lacks_cause(report) else "Other suspects"
+        _suspects(page, title, suspects[1:], first_rank=2)
     _failures(page, report)
     footnotes = answer.caveats(report)
     if report.frameworks and report.failures:
@@ -102,14 +104,16 @@ def _length(text: str) -> int:
 
 
 def _where(page: _Page, suspect: Suspect) -> str:
-    return f"{page.place(suspect.location)} in {page.plain(suspect.function, _BOLD)}"
+    name = shown_name(suspect.function)
+    return page.place(suspect.location) + (name and f" in {page.plain(name, _BOLD)}")
 
 
 def _answer(page: _Page, suspect: Suspect) -> None:
     band = band_name(suspect)
-    lead = "Most likely" if suspect.confidence >= 0.5 else "Best guess"
+    lead = "Most likely:" if suspect.confidence >= 0.5 else "Best guess:"
+    lead = lead if suspect.diagnosis else f"{answer.NO_CAUSE}. Start at"
     confidence = page.paint(f"({percent(suspect.confidence)}, {band} confidence)", _BAND_STYLES[band])
-    page.lines.append(f"{page.paint(lead + ':', _BOLD)} {_where(page, suspect)} {confidence}")
+    page.lines.append(f"{page.paint(lead, _BOLD)} {_where(page, suspect)} {confidence}")
     if suspect.summary:
         page.wrap(page.sentence(capitalized(suspect.summary)))
     if rows := excerpt.rows(suspect):
@@ -126,6 +130,9 @@ def _answer(page: _Page, suspect: Suspect) -> None:
         page.table([(page.place(step.location), page.sentence(step.text)) for step in steps])
     if suspect.fix:
         _fix(page, suspect.fix)
+    if steps := answer.related(suspect):
+        page.heading("Related code")
+        page.table([(page.place(step.location), page.sentence(step.text)) for step in steps])
 
 
 def _reasons(page: _Page, suspect: Suspect) -> None:
@@ -135,13 +142,14 @@ def _reasons(page: _Page, suspect: Suspect) -> None:
         page.heading("Why")
     for reason in reasons:
         page.wrap(page.sentence(reason), "  - ")
-    if left_out := len(suspect.evidence) - len(reasons):
+    if left_out := len(answer.supporting(suspect)) + len(answer.opposing(suspect)) - len(reasons):
         page.lines.append(page.paint(f"  ... {left_out} more with --format markdown", _DIM))
 
 
 def _fix(page: _Page, fix: Fix) -> None:
     page.heading("Fix")
-    page.wrap(page.sentence(capitalized(fix.title)))
+    if not (fix.diff and _BARE_EDIT.fullmatch(fix.title)):  # or the diff says it all
+        page.wrap(page.sentence(capitalized(fix.title)))
     _, _, hunks = printable(fix.diff).partition("@@")
     for line in hunks.split("\n")[1:]:
         if line.startswith(("-", "+")):
@@ -209,6 +217,7 @@ def _error(page: _Page, error: Error, brief: bool) -> None:
     page.lines += [f"  {page.plain(line, _RED)}" for line in shown]
     if left_out := len(rest) - len(shown):
         page.lines.append(page.paint(f"  ... {count(left_out, 'more line')}", _DIM))
+    values = [] if brief else answer.failing_values(error)
     for row in stack.fold(error, 2 if brief else _FRAMES):
         if isinstance(row, stack.Gap):
             page.lines.append("    " + page.plain(f"... {row.text}", _DIM))
@@ -216,3 +225,6 @@ def _error(page: _Page, error: Error, brief: bool) -> None:
         place = page.place(row.frame.location) if row.frame.location else page.plain(row.place, _DIM)
         function = f" in {one_line(row.function, _SENTENCE_LENGTH)}" if row.function else ""
         page.lines.append(f"    at {place}{function} {page.plain(row.remark and f'({row.remark})', _DIM)}")
+        if row.frame.location:
+            page.lines += [f"       {one_line(f'{name} = {value}', _SENTENCE_LENGTH)}" for name, value in values]
+            values = []

@@ -41,6 +41,12 @@ def percent(confidence: float) -> str:
     return f"{whole}%" if whole else "<1%"
 
 
+def shown_name(qualified_name: str) -> str:
+    """Empty for `<module>`, `<text>`, a closure and the like, which are nobody's names."""
+    named = re.sub(r"(?<![^.])<[^<>]*>\.", "", qualified_name)
+    return "" if re.search(r"(?<![^. ])<[^<>]*>$", named) else named
+
+
 def band_name(suspect: Suspect) -> str:
     return suspect.band.value.replace("_", " ")
 
