@@ -36,3 +36,18 @@ def test_a_crash_comes_from_running_the_example(tmp_path, folder, command, error
 def test_a_script_shows_what_the_report_describes(folder, script, symptom):
     done = subprocess.run([PYTHON, "-B", script], cwd=EXAMPLES / folder, capture_output=True, text=True)
     assert (done.returncode, symptom in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("folder", "file", "line", "written"),
+    [
+        ("url-namespace", "catalog/templates/catalog/book_list.html", 4, "catalog:book_detail"),
+        ("csv-header", "data/sales.csv", 1, "price"),
+        ("json-key", "src/rates.json", 3, "shipping"),
+    ],
+)
+def test_a_stored_output_is_traced_to_a_file_that_is_not_code(tmp_path, folder, file, line, written):
+    root = shutil.copytree(EXAMPLES / folder, tmp_path / folder)
+    first = json_report("explain", "output.txt", cwd=root)["suspects"][0]
+    assert (first["file"], first["line"]) == (file, line)
+    assert [edit["new_text"] for edit in first["fix"]["edits"]] == [written]

@@ -1,0 +1,3 @@
+from django.urls import include, path
+
+urlpatterns = [path("books/", include("catalog.urls"))]
