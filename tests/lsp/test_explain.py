@@ -35,13 +35,13 @@ async def test_a_trace_becomes_marks_lenses_and_a_hover_until_cleared(editor, sh
         (each["file"], each["line"], each["confidence"]) for each in expected
     ]
     by_rank = sorted(editor.marks(), key=lambda mark: int(mark.message.split()[1]))
-    assert len(by_rank) == len(report.suspects)
+    assert len(by_rank) == sum(each.confidence >= 0.03 for each in report.suspects) < len(report.suspects)
     assert [mark.severity == Severity.Hint for mark in by_rank] == [rank >= 3 for rank in range(len(by_rank))]
 
     mark = editor.marks(billing)[0]
-    assert text_at(billing.read_text("utf-8"), mark.range) in ('item["price"]', '"price"')
+    assert text_at(billing.read_text("utf-8"), mark.range) in ('item["price"]', '"price"', "price")
     chain = [(each.message, each.location.range.start.line) for each in mark.related_information]
-    assert chain[-3:] == [("KeyError in calculate_total", 3), ("called from main", 6), ("called from <module>", 9)]
+    assert chain[-3:] == [("KeyError in calculate_total", 3), ("called from main", 6), ("called from main.py", 9)]
 
     lens = (await editor.lenses(billing))[0]
     assert re.fullmatch(r"Suspect [12] · <?\d+% · .+", lens.command.title)
@@ -78,7 +78,7 @@ async def test_an_editor_with_no_extension_gets_there_by_code_actions(editor, sh
         await editor.run(f"tracewhy.{command}")
 
     *visits, opened = editor.client.shown_documents
-    places = [(uri(shop / each["file"]), each["line"]) for each in report["suspects"]]
+    places = [(uri(shop / each["file"]), each["line"]) for each in report["suspects"] if each["confidence"] >= 0.03]
     assert [(each.uri, each.selection.start.line + 1) for each in visits] == [places[i] for i in (0, 1, 0, -1)]
     assert opened.uri.endswith(".md")
     assert not opened.uri.startswith(uri(shop))

@@ -16,11 +16,12 @@ READERS = {
 
 
 @pytest.fixture(params=READERS)
-def broken(request, tmp_path):
+def broken(request, tmp_path, monkeypatch):
     text, reader = READERS[request.param]
     key = "TIMEOUT" if request.param == ".env" else "timeout"
     root = tmp_path / "app"
     root.mkdir()
+    monkeypatch.chdir(root)
     (root / request.param).write_text(text + "\n")
     (root / "tracewhy.toml").touch()
     (root / "main.py").write_text(f"import csv, json, os, tomllib\n\nsettings = {reader}\nprint(settings['{key}'])\n")
@@ -52,3 +53,10 @@ async def test_the_editor_marks_it_and_offers_the_edit(editor, broken):
     assert not [word for word in ("<text", "<module", SECRET) if word in shown]
     [fix] = await editor.actions(path, mark.range, ["quickfix"])
     assert [edit.new_text.lower() for edit in fix.edit.changes[uri(path)]] == ["timeout"]
+
+
+async def test_a_trace_from_elsewhere_sets_no_mark_and_makes_no_jump(editor, shop):
+    await editor.start(shop)
+    trace = 'Traceback (most recent call last):\n  File "/x/kiln.py", line 3, in fire\nOSError: too hot\n'
+    report = await editor.run("tracewhy.explain", trace)
+    assert (report["verdict"], editor.marks(), editor.client.shown_documents) == ("cannot_tell", [], [])

@@ -43,9 +43,8 @@ def _for_suspect(explanation: Explanation, ranked: Ranked, *, walk: bool) -> typ
     suspect = ranked.suspect
     failure = explanation.failure_of(suspect)
     subject = f" for {words.plain(failure.errors[0].type, 60)}" if failure and failure.errors[0].type else ""
-    message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {words.plain(suspect.summary)}"
-    if ranked.rank == 1 and answer.lacks_cause(explanation.report):
-        message = f"{answer.NO_CAUSE}. {message}"
+    doubt = f"{answer.NO_CAUSE.lower()}; " * (ranked.rank == 1 and answer.lacks_cause(explanation.report))
+    message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {doubt}{words.plain(suspect.summary)}"
     related = _walk(explanation, suspect) if walk else []
     return _diagnostic(ranked.mark, message, _severity(explanation, ranked), related)
 
