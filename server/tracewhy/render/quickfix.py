@@ -17,13 +17,13 @@ def render(report: Report, *, prefix: str = "") -> str:
         lines.append(f"{one_line(prefix + file)}:{line}:{column}: {one_line(text, _TEXT_LENGTH)}\n")
 
     verdict = answer.no_answer(report)
-    label = f"{answer.NO_CAUSE.lower()}; place to start" if answer.lacks_cause(report) else "suspect"
-    label = f"{verdict[0].lower()}; weak lead" if verdict else label
+    label = f"{verdict[0].lower()}; weak lead" if verdict else "suspect"
     for rank, suspect in enumerate(answer.suspects(report), 1):
         name = shown_name(suspect.function)
         column = suspect.span.column + 1 if suspect.span.line == suspect.line else 1
+        doubt = f"{answer.NO_CAUSE.lower()}; " * (rank == 1 and answer.lacks_cause(report))
         fix = f". Fix: {suspect.fix.title}" if suspect.fix else ""
-        text = f"{label} {rank} ({percent(suspect.confidence)}){name and f' in {name}'}: {suspect.summary}{fix}"
+        text = f"{label} {rank} ({percent(suspect.confidence)}){name and f' in {name}'}: {doubt}{suspect.summary}{fix}"
         add(suspect.file, suspect.line, column, text)
     for failure in report.failures:
         for error in failure.errors:
