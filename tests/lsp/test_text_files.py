@@ -6,12 +6,12 @@ import pytest
 from cli_support import json_report, tracewhy
 from lsp.driver import crash, text_at, uri
 
-SECRET = "plum-orchard"
+SECRET = "plumorchard"
 READERS = {
     "app.json": ('{\n  "host": "db",\n  "timeuot": 5\n}', "json.load(open('app.json'))"),
     "app.toml": ('host = "db"\ntimeuot = 5', "tomllib.load(open('app.toml', 'rb'))"),
     "app.csv": ("host,timeuot\ndb,5", "next(csv.DictReader(open('app.csv')))"),
-    ".env": (f"HOST={SECRET}\nTIMEUOT={SECRET}", "os.environ"),
+    ".env": (f'HOST="a\n{SECRET}=\n"\nTIMEUOT={SECRET}', "os.environ"),
 }
 
 

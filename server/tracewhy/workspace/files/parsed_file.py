@@ -24,6 +24,8 @@ _LONGEST_SEARCHED = 200_000  # characters
 _COMMENT = re.compile(
     r'''^[ \t]*(?:#(?!\w).*|//.*|/\*(?s:.*?)\*/)|\{#.*?#\}|(?<=:\n)[ \t]*"""(?s:.*?)"""''', re.MULTILINE
 )
+# A quoted value may span lines, and a line of base64 that ends in `=` looks like a name.
+_QUOTED_VALUE = re.compile(r"""(?m)^([ \t]*(?:export +)?[\w.]+ *=)[ \t]*(["'`])(?:\\.|(?!\2)[^\\]|\\\n)*+\2?""")
 _VARIABLE = re.compile(r"^\s*(?:export +)?[A-Za-z_][\w.]{0,60} *=(?!=)")
 _DOCSTRING = re.compile(r'""".*?"""', re.DOTALL)
 
@@ -60,6 +62,7 @@ class ParsedFile:
         """The text with blanks for docstrings and whole-line comments, so that a search finds only what runs."""
         text = self.source.text if self.source and len(self.source.text) <= _LONGEST_SEARCHED else ""
         if text_kind(self.path) is TextKind.ENVIRONMENT:  # only its names are ever read
+            text = _QUOTED_VALUE.sub(lambda found: found[1] + "\n" * found[0].count("\n"), text)
             return Source("\n".join("".join(_VARIABLE.findall(line)[:1]) for line in text.split("\n")))
         return Source(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
 
