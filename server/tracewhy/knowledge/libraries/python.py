@@ -255,7 +255,8 @@ MEANINGS = (
         "the subprocess deals in bytes",
         "{place} starts the process without `text=True`, so its input and output are bytes, which do not mix with "
         "strings.", "Pass `text=True`."),
-    Meaning("hash_of_text", r"TypeError: (?:Strings|Unicode-objects) must be encoded before hashing|key: expected bytes",
+    Meaning("hash_of_text",
+        r"TypeError: (?:Strings|Unicode-objects) must be encoded before hashing|key: expected bytes",
         (At(FAILING, r"\b(?P<call>md5|sha\d\w*|blake2[bs]|update|hmac\.new)\(" + without(r"\.encode\([^(),]*\)\)")),),
         "a hash needs bytes",
         "{place} passes a string to `{call}`, which works on bytes and does not choose an encoding itself.",
@@ -271,7 +272,8 @@ MEANINGS = (
 
     # Processes, options and settings
     Meaning("command_as_one_string", r"FileNotFoundError: .* directory: '(?P<command>(?P<program>[\w.-]+) [^\n]+)'",
-        (At(FAILING, r"\b(?:subprocess\.\w+|check_output|check_call|Popen)\(" + without(r'shell=True|cwd=|\[[^\]]*,')),),
+        (At(FAILING, r"\b(?:subprocess\.\w+|check_output|check_call|Popen)\("
+            + without(r'shell=True|cwd=|\[[^\]]*,')),),
         "the whole command is taken as the program's name",
         "Without a shell, {place} does not split `{command}`, and looks for a program with that whole name.",
         'Pass a list with one item per argument: `["{program}", ...]`.'),
@@ -302,7 +304,8 @@ MEANINGS = (
          At("*.py", r"add_argument\(" + without(r"\b(?:type|action|choices)\s*=") + "(?=" + ARGS
             + r"(?:default=-?\d))" + ARGS + Q + r"--{head}[-_]?{tail}" + Q)),
         "the option `{name}` arrives as text",
-        "{place} gives `{name}` a number as its default but no `type`, so a value from the command line stays a string.",
+        "{place} gives `{name}` a number as its default but no `type`, so a value from the command line stays "
+        "a string.",
         "Add `type=int`, or `type=float`."),
     Meaning("percent_in_config", r"InterpolationSyntaxError: '%' must be followed by .*found: '(?P<rest>%[^'\n]*)'",
         (Given("*.ini *.cfg *.conf", r"^(?P<key>\w[\w.-]*) *[=:].*{rest}", note="holds the `%`"),
@@ -401,7 +404,7 @@ MEANINGS = (
         "`format` at {other} takes the brace before `{key}` at {place} as the start of a placeholder.",
         "Double the literal braces, or build the JSON with `json.dumps`."),
     Meaning("join_of_numbers", r"TypeError: sequence item \d+: expected str instance, (?P<kind>int|float|[\w.]*Decimal|"
-        r"PosixPath|UUID) found", (At(FAILING, Q + r"\.join\(" + without(r"\bstr\b")),),
+        r"PosixPath|UUID) found", (At(FAILING, Q + r"\.join\(" + without(r"\bstr\b|\bmap\(")),),
         "`join` takes only strings",
         "The items that {place} joins include a value of type `{kind}`, and `join` does not convert them.",
         "Convert each item: `.join(map(str, items))`.", is_settled=False),
@@ -420,7 +423,8 @@ MEANINGS = (
         "syntax.", "Wrap the literal text in `re.escape(...)`.", is_settled=False),
 
     # Collections
-    Meaning("loop_without_items", r"ValueError: (?:too many|not enough) values to unpack|cannot unpack non-iterable int",
+    Meaning("loop_without_items",
+        r"ValueError: (?:too many|not enough) values to unpack|cannot unpack non-iterable int",
         (At(FAILING, r"\A.*?\bfor \w+, \w+ in (?P<at>(?P<value>[\w.]+))(?=:|\s*[\])}]| if )"),
          Given(FUNCTIONS, r"\b{value:last}(?:: (?:[dD]ict|Mapping|Counter)\b|(?:: [^=\n]+)? = (?:\{(?:\}|\s*\S+:)|"
             r"(?:collections\.)?(?:dict|defaultdict|Counter)\())", note="makes `{value}` a dict")),

@@ -1,0 +1,80 @@
+"""NumPy."""
+
+from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, VALUE, without
+from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
+
+_AMBIGUOUS = r"The truth value of an array with more than one element is ambiguous"
+_SHAPES = r"operands could not be broadcast together with shapes (?P<left>\([\d,]*\)) (?P<right>\([\d,]*\))"
+
+PACKAGES = ("numpy",)
+MEANINGS = (
+    Meaning("mask_with_and", _AMBIGUOUS,
+        (Unless(FAILING, r"\A\s*(?:if|elif|while)\b| if "), Given(FAILING, r"[<>]|[=!]="),
+         At(FAILING, r"\s(?P<at>(?P<word>and|or))\s")),
+        "`{word}` cannot combine two arrays",
+        "`{word}` at {place} needs one True or False, but comparing an array gives one for each element.",
+        "Write `&` for `and` and `|` for `or`, with each comparison in parentheses."),
+    Meaning("array_as_condition", _AMBIGUOUS,
+        (At(FAILING, r"\b(?:if|elif|while) (?:not )?(?P<value>[\w.]+)(?<!\.size)(?::| else\b)"),),
+        "an array is neither true nor false",
+        "{place} uses the array `{value}` as a condition, which NumPy refuses when it has several elements.",
+        "Test `{value}.size` for emptiness, `{value} is None` for no value, or use `.any()` or `.all()`."),
+    Meaning("comparison_as_condition", _AMBIGUOUS,
+        (At(FAILING, r"\b(?:if|elif|while|assert) (?!.*\b(?:any|all)\().*?(?P<at>[<>]=?|[=!]=)"),),
+        "comparing an array gives an array",
+        "The comparison at {place} has one answer for each element, but the statement needs just one.",
+        "Reduce it with `.any()` or `.all()`, or choose per element with `np.where`.", is_settled=False),
+    Meaning("alias_removed", r"module 'numpy' has no attribute '(?P<name>float|int|bool|object|str|complex)'",
+        (At(FAILING, r"\b(?:np|numpy)\.{name}\b"),),
+        "`np.{name}` was removed in NumPy 1.24", "{place} uses `np.{name}`, which was only an alias of the built-in.",
+        "Write `{name}`.", write="{name}"),
+    Meaning("name_removed",
+        r"`np\.(?P<old>\w+)` was removed in the NumPy 2\.0 release\. Use `np\.(?P<new>\w+)` instead",
+        (At(FAILING, r"\b(?:np|numpy)\.(?P<at>{old})\b"),),
+        "`np.{old}` was removed in NumPy 2.0", "{place} uses `np.{old}`, which this version has only as `np.{new}`.",
+        "Write `np.{new}`.", write="{new}"),
+    Meaning("axis_dropped",
+        r"operands could not be broadcast together with shapes (?P<left>\((?P<rows>\d+),\d+\)) \((?P=rows),\)",
+        (At(PATH, r"\b(?P<call>sum|mean|std|max|min|norm|median)\(" + without("keepdims") + ARGS
+            + r"axis=(?:1|-1)\b"),),
+        "`{call}` drops the axis that broadcasting needs",
+        "`{call}` at {place} gives the shape ({rows},), one value for each row. Broadcasting lines that up with the "
+        "columns of {left}.", "For a value per row, pass `keepdims=True`; for one per column, use `axis=0`."),
+    Meaning("shapes_differ", _SHAPES, (At(FAILING, r" [-+*/<>]=? | == "), Unless(FAILING, r"None\]|newaxis")),
+        "the shapes {left} and {right} do not broadcast",
+        "{place} combines arrays of the shapes {left} and {right}. From the last axis back, sizes must be equal or 1.",
+        "Make the sizes agree, or add an axis with `[:, None]`.", is_settled=False),
+    Meaning("product_shapes",
+        r"matmul: Input operand 1 has a mismatch .*\(size (?P<right>\d+) is different from (?P<left>\d+)\)",
+        (At(FAILING, r" @ (?!\w+\.T\b)|\bmatmul\("),),
+        "the matrices' inner sizes differ",
+        "In the product at {place}, the left side has {left} columns and the right has {right} rows.",
+        "Transpose one side with `.T`, or swap the two.", is_settled=False),
+    Meaning("reshape_size", r"cannot reshape array of size (?P<size>\d+) into shape (?P<shape>\([^()\n]*\))",
+        (At(FAILING, r"\breshape\((?!-1, 1\))"),),
+        "{size} elements do not fill the shape {shape}",
+        "`reshape` at {place} keeps every element, so the product of the sizes must be {size}.",
+        "Choose sizes that multiply to {size}, or trim the array first.", is_settled=False),
+    Meaning("integers_in_place",
+        r"Cannot cast ufunc '\w+' output from dtype\('float\d+'\) to dtype\('(?P<kind>u?int\d+)",
+        (At(FAILING, rf"(?P<value>{VALUE}) (?P<sign>[-+*/])="),),
+        "`{value}` holds integers",
+        "`{sign}=` at {place} stores its float result in `{value}` itself, whose dtype is `{kind}`.",
+        "Write `{value} = {value} {sign} ...`, or create the array with `dtype=float`."),
+    Meaning("shape_without_tuple", r"TypeError: Cannot interpret '\d+' as a data type",
+        (At(FAILING, r"\.(?P<call>zeros|ones|empty)\((?P<at>(?P<shape>(?:[\w.]|\(\w+\)|\[\d\])+"
+            r", *[\w.()\[\]]+?))\)(?!\w)"
+            r"(?=\)*$|[ ,.])"),),
+        "the shape must be one tuple", "{place} passes two sizes to `{call}`, whose second parameter is the dtype.",
+        "Put the sizes in parentheses of their own, as in `{call}((rows, columns))`."),
+    Meaning("arrays_without_list", r"only integer scalar arrays can be converted to a scalar index",
+        (At(FAILING, r"\.concatenate\((?!\s*[\[(])"),),
+        "`concatenate` takes one list", "{place} passes the arrays one by one, so the second is taken as the axis.",
+        "Write `np.concatenate([first, second])`."),
+    Meaning("scalar_in_json",
+        r"Object of type '?(?P<kind>ndarray|u?int(?:8|16|32|64)|float(?:16|32)|bool_?)'? is not JSON serializable",
+        (At(FAILING, r"\b(?:json\.dumps?|jsonify)\(" + without(r"default=|cls=|\.tolist\(|\.item\(")),),
+        "JSON has no form for NumPy's `{kind}`",
+        "The data that {place} serializes holds a NumPy `{kind}`, and `json` knows only Python's own types.",
+        "Convert it with `.tolist()`, or with `int(...)` or `float(...)` for one number.", is_settled=False),
+)  # fmt: skip
