@@ -1,7 +1,7 @@
 """Matplotlib."""
 
 from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH
-from tracewhy.knowledge.meanings import At, Given, Meaning
+from tracewhy.knowledge.meanings import At, Given, Meaning, Scope
 
 PACKAGES = ("matplotlib",)
 MEANINGS = (
@@ -12,6 +12,12 @@ MEANINGS = (
         "an array of axes is used as one",
         "`subplots` at {other} returns an array with one `Axes` for each panel, and {place} calls `{name}` on "
         "an array.",
+        "Pick one panel, as in `{axes}.flat[0]`."),
+    Meaning("array_of_axes_passed", r"'numpy\.ndarray' object has no attribute '(?P<name>plot|bar|hist|scatter|set_)",
+        (Given(Scope.FUNCTIONS, r"\b(?P<axes>\w+) = \w+\.subplots\(\s*\w", note="makes several axes"),
+         At(Scope.STACK, r"[(,=] ?(?P<at>{axes})[,)]")),
+        "an array of axes is passed as one",
+        "`subplots` at {other} returns an array with one `Axes` for each panel, and {place} passes on all of it.",
         "Pick one panel, as in `{axes}.flat[0]`."),
     Meaning("single_axes", r"TypeError: 'Axes(?:Subplot)?' object is not (?:subscriptable|iterable)",
         (At(PATH, r"\bsubplots\((?!" + ARGS + r"squeeze=False)"),),

@@ -1,6 +1,6 @@
 """NumPy."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, VALUE, without
+from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, REACHED, VALUE, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 
 _AMBIGUOUS = r"The truth value of an array with more than one element is ambiguous"
@@ -71,6 +71,12 @@ MEANINGS = (
         (At(FAILING, r"\.concatenate\((?!\s*[\[(])"),),
         "`concatenate` takes one list", "{place} passes the arrays one by one, so the second is taken as the axis.",
         "Write `np.concatenate([first, second])`."),
+    Meaning("total_in_json", r"Object of type '?(?P<kind>int(?:32|64))'? is not JSON serializable",
+        (Given(FAILING, r"\b(?:json\.dumps?|jsonify)\("),
+         At(REACHED, rf"[\"']: (?P<at>(?P<value>{VALUE}\.(?:sum|max|min|count)\(\)))(?=\s*[,}}])")),
+        "JSON has no form for NumPy's `{kind}`",
+        "On integers, `{value}` at {place} gives a NumPy `{kind}`, and {other} can write only Python's own numbers.",
+        "Write `int({value})`."),
     Meaning("scalar_in_json",
         r"Object of type '?(?P<kind>ndarray|u?int(?:8|16|32|64)|float(?:16|32)|bool_?)'? is not JSON serializable",
         (At(FAILING, r"\b(?:json\.dumps?|jsonify)\(" + without(r"default=|cls=|\.tolist\(|\.item\(")),),

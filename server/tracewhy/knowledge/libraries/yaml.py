@@ -12,7 +12,7 @@ MEANINGS = (
         "Write `yaml.safe_load`.", write="safe_load"),
     Meaning("exponent_is_text", r"TypeError.*\bstr\b|can't multiply sequence|Got '\d+[eE]-?\d+' instead",
         (At("*.yaml *.yml", r"^ *(?P<key>\w+): (?P<at>(?P<digits>\d+)[eE](?P<power>-\d+)) *(?:#.*)?$"),
-         Given(REACHED, rf"{Q}{{key}}{Q}|\.{{key}}\b|\*\*\w*(?:conf|cfg|param)", note="uses the setting"),
+         Given(REACHED, rf"{Q}{{key}}{Q}|\.{{key}}\b|\*\*\w", note="uses the setting"),
          Given(PATH, r"\b{key}\b|\.fit\(", "use"), Unless(REACHED, r"float\(.*\b{key}\b")),
         "`{key}` is read as text",
         "PyYAML reads an exponent as a float only if the number has a decimal point, so `{digits}e{power}` at {place} "
