@@ -16,11 +16,6 @@ def without(pattern: str) -> str:
     return f"(?!{ARGS}(?:{pattern}))"
 
 
-def keyword(name: str, value: str) -> str:
-    """Stands after a call's opening parenthesis, and marks this argument."""
-    return rf"{ARGS}\b(?P<at>{name}\s*=\s*{value})"
-
-
 _MIXED_ZONES = r"TypeError: can't (?:compare|subtract) offset-naive and offset-aware datetimes"
 _STAYS_NAIVE = r"(?!\s*\.(?:astimezone|replace\(\s*tzinfo|date\b|time|strftime|isoformat|year))"
 _NOT_JSON = r"TypeError: Object of type '?(?P<kind>%s)'? is not JSON serializable"
