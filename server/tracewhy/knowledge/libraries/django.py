@@ -329,9 +329,9 @@ MEANINGS = (
     # Saving and migrations
     Meaning("form_lacks_required_field", _NULL,
         (Unless(_MODELS, r"\b{field} = " + _RELATION + r"\s*\S*(?i:user)"),
-         Unless(Scope.FUNCTIONS, r"\b{field}(?:_id)? = "),
          Given(Scope.FAILING, r"\.save\(\)", "save", "saves the form"),
-         Given(Scope.SAME_FUNCTION, r"\b(?P<form>\w+Form)\("), Unless(Scope.SAME_FUNCTION, r"def \w+\(request, "),
+         Given(Scope.SAME_FUNCTION, r"\b(?P<form>\w+Form)\("),
+         Unless(Scope.SAME_FUNCTION, r"def \w+\(request, |\b{field}(?:_id)? = "),
          At("*.py", r"^class {form}" + _BODY + r"""(?P<at>fields) = [\[(](?![^\])]{0,600}["']{field}["'])""")),
         "`{form}` leaves out the required `{field}`",
         "The database requires `{field}`, but `fields` at {place} does not list it and nothing sets it before {save}.",

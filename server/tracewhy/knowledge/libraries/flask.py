@@ -18,6 +18,7 @@ _LAST_REQUEST = Given(Scope.FUNCTIONS, _SENDS + r"(?![\s\S]*" + _SENDS.replace("
 _NO_RESPONSE = r"The view function for '(?P<view>[\w.]+)' did not return a valid response"
 _VIEW = Given("*.py", _ROUTE + _ARGS + r"\)\n(?:\s*@.*\n)*\s*(?:async )?(?P<at>def {view:last})\(", "function")
 _NO_APP = r"Working outside of application context|No application found"
+_NOT_IN_CONTEXT = Unless(Scope.SAME_FILE, r"^( *)with .*_context\(.*\n(?:\1 .*\n|\n){0,30}?\1 .*{at}")
 _NO_TEMPLATE = r"TemplateNotFound: (?P<template>[\w./-]+)"
 
 MEANINGS = (
@@ -140,13 +141,15 @@ MEANINGS = (
         "Move the template there, or pass `template_folder=` to `Flask`."),
     # Contexts and configuration
     Meaning("called_outside_app_context", _NO_APP,
-        (At(Scope.STACK, r"\A *(?!with |def |\w+ = \w*(?:_app|Flask)\()(?P<at>\w[^(\n]{0,80})\("),
-         Given(Scope.SAME_FUNCTION, r"^ +(?P<app>\w+) = (?:\w+_app|Flask)\(", "created", "creates the app")),
+        (At(Scope.STACK, r"\A +(?!with |def |\w+ = \w*(?:_app|Flask)\()(?P<at>\w[^(\n]{0,80})\("),
+         Given(Scope.SAME_FUNCTION, r"^ +(?P<app>\w+) = (?:\w+_app|Flask)\(", "created", "creates the app"),
+         Unless(Scope.SAME_FUNCTION, r"^if __name__|^(?:from|import) "), _NOT_IN_CONTEXT),
         "this runs with no application context",
         "The call at {place} needs the current app, and creating `{app}` at {created} does not make it current.",
         "Put the call inside `with {app}.app_context():`."),
     Meaning("outside_app_context", _NO_APP,
-        (At(Scope.FAILING, r"\b(?P<at>current_app|(?:db|g)\.\w+|\w+\.query|url_for|render_template|jsonify)\b")),
+        (At(Scope.FAILING, r"\b(?P<at>current_app|(?:db|g)\.\w+|\w+\.query|url_for|render_template|jsonify)\b"),
+         _NOT_IN_CONTEXT),
         "`{at}` is used with no application context",
         "`{at}` needs the current app, which is set only during a request or inside `app.app_context()`.",
         "Run this code inside `with app.app_context():`, or move it into a view."),

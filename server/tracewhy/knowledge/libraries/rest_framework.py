@@ -21,7 +21,7 @@ MEANINGS = (
         "Use the model's name for it, or declare `{name}` on the serializer with a `source`."),
     Meaning("many_left_out",
         r"on serializer `(?P<serializer>\w+)`\.[\s\S]*key on the `(?P<kind>QuerySet|list)` instance",
-        (At(Scope.REACHED, r"\b(?P<at>{serializer}|get_serializer)\((?!\s*data=|" + _ARGS + r"many\s*=)"),),
+        (At(Scope.REACHED, r"(?<!class )\b(?P<at>{serializer}|get_serializer)\((?!\s*data=|" + _ARGS + r"many\s*=)"),),
         "`{serializer}` is given many objects without `many=True`",
         "{place} passes a {kind}, and without `many=True` the serializer reads its fields from the {kind} itself.",
         "Add `many=True`."),
