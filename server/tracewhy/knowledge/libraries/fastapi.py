@@ -2,7 +2,7 @@
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 
-PY = "*.py"
+PY, TESTS = "*.py", "test*.py *_test.py conftest.py tests/*.json"
 Q = "[\"']"
 ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
 BODY = r".*\n(?:(?:[ \t].*)?\n){0,80}?[ \t]+"  # from a class's first line to one of its members
@@ -106,6 +106,17 @@ MEANINGS = (
         "Give it the default `= None`.", write="{field}: {type} = None",
     ),
     Meaning(
+        "field_never_sent", GOT_422,
+        (Given(Scope.HANDLER, PARAMETER + MODEL, "declared"), Given(PY, IS_SCHEMA, "schema"),
+         Given(Scope.SAME_CLASS, r"\b(?P<part>[A-Z]\w+)", "nested"), Given(PY, r"^class {part}\(", "schema"),
+         Unless(Scope.SAME_CLASS, "alias"), At(Scope.SAME_CLASS, r"^    (?P<at>(?P<field>\w+)): [^=\n]+$"),
+         Unless(TESTS, rf"{Q}{{field}}{Q}|\b{{field}}="), Given(Scope.SAME_CLASS, r"^    (?P<sibling>\w+):", "next"),
+         Given(TESTS, f"{Q}{{sibling}}{Q}:", note="has no key `{field}`")),
+        "`{part}` requires `{field}`, which no test sends",
+        "`{field}` at {place} has no default, and the request data at {other} has no such key, so FastAPI answers 422.",
+        "Name the field as the requests do, give it a default, or send `{field}`.",
+    ),
+    Meaning(
         "body_field_not_sent", GOT_422,
         (Given(Scope.HANDLER, PARAMETER + MODEL, "declared"),
          Given(PY, IS_SCHEMA + r"\w*", "schema"),
@@ -123,7 +134,7 @@ MEANINGS = (
          Unless(Scope.FUNCTIONS, rf"[?&]{{name}}=|{Q}{{name}}{Q}:|params=\w")),
         "the query parameter `{name}` is required",
         "`{name}` at {place} has no default and is not in the path, so a request without `?{name}=` gets 422.",
-        "Give `{name}` a default, or send it in the query string.", is_settled=False,
+        "Give `{name}` a default, or send it in the query string.",
     ),
     Meaning(
         "method_not_served", GOT_405,

@@ -16,6 +16,13 @@ BUILDS = r"(?<!class )\b{model}(?:\.(?:model_validate\w*|parse_obj))?\("
 NOT_A_DICT = r"validation errors? for (?P<model>\w+)\s.*\[type=model_type, .*input_type="
 IS_MODEL = Given(PY, r"^class {model}\(.*\b(?:BaseModel|BaseSettings|\w+Base)\b", note="declares `{model}`")
 VALIDATOR = rf"@(?:\w+\.)?(?:field_)?validator\({ARGS}"
+DICT_FOR_MODEL = (  # a dict with another of the model's fields, but without the missing one
+    MODEL,
+    Given(PY, FIELD, note="requires `{field}`"),
+    Given(Scope.SAME_CLASS, r"^    (?P<sibling>\w+):", "next"),
+    Given(Scope.REACHED, f"{Q}{{sibling}}{Q}:", "data"),
+    Unless(Scope.SAME_FUNCTION, f"{Q}{{field}}{Q}"),
+)
 
 PACKAGES = ("pydantic", "pydantic_settings", "fastapi")
 MEANINGS = (
@@ -37,6 +44,17 @@ MEANINGS = (
         "`{model}` does not read the `.env` file",
         "{other} sets `{field:upper}`, but `{model}` at {place} names no `env_file`, so it reads only the environment.",
         'Set `env_file=".env"` in its `SettingsConfigDict`.',
+    ),
+    Meaning(
+        "setting_named_differently", MISSING,
+        (SETTINGS, Unless(Scope.SAME_CLASS, "env_prefix"), Unless(".env", r"\b(?i:{field}) *="),
+         Given(Scope.SAME_CLASS, r"^[ \t]+(?=(?P<head>[a-z]+)(?:\w*_(?P<tail>[a-z]+))?:)(?P<at>{field}):",
+               note="requires `{field}`"),
+         At(".env", r"^(?:export )?(?P<at>(?P<name>{head:upper}\w*|\w+_{tail:upper}))(?= *=)"),
+         Unless(PY, r"\b(?i:{name})\b")),
+        "`{field:upper}` is not set, and nothing reads `{name}`",
+        "`{model}` requires `{field}` at {other}, but {place} sets `{name}`, which matches no field.",
+        "Rename the variable to `{field:upper}`, or add that one.",
     ),
     Meaning(
         "setting_not_set", MISSING,
@@ -108,6 +126,19 @@ MEANINGS = (
         "`{model}` is built without `{field}`",
         "`{model}` requires `{field}` at {other}, but {place} does not pass it.",
         "Pass `{field}=`, or give the field a default.",
+    ),
+    Meaning(
+        "key_named_differently", MISSING,
+        (*DICT_FOR_MODEL, At(Scope.SAME_FUNCTION, rf"{Q}(?P<at>(?P<key>\w+)){Q}:"), Unless(PY, IN_MODEL + "{key}:")),
+        "the dict has `{key}`, but `{model}` needs `{field}`",
+        "`{model}` requires `{field}` at {other}. The dict at {place} lacks it and has `{key}`, which is not a field.",
+        "Rename the key to `{field}` if it holds that value, or add `{field}`.",
+    ),
+    Meaning(
+        "key_left_out", MISSING, (*DICT_FOR_MODEL, At(Scope.SAME_FUNCTION, f"{Q}{{sibling}}{Q}:")),
+        "the dict for `{model}` lacks `{field}`",
+        "`{model}` requires `{field}` at {other}, but the dict at {place} has no such key.",
+        "Add the key `{field}`, or give the field a default.", is_settled=False,
     ),
     Meaning(
         "json_text_given", NOT_A_DICT + r"(?:str|bytes)\]",

@@ -32,6 +32,7 @@ KEEPS_VALUES = Unless(PY, rf"expire_on_commit{Q}? *[=:] *False")
 LOADS = r"\b(?:select|query|get)\(\s*(?:\w+\.)?{model}\b"
 ONE = r"\.(?P<at>(?P<method>one|scalar_one)(?P<or_none>_or_none)?)\(\)"
 ROWS = rf"\.(?P<at>execute)\((?!\s*(?:text\(|{Q})){ARGS}\)(?!\)?\s*\.(?:scalar|unique|mappings))"
+NOT_REGISTERED = r"The current Flask app is not registered with this 'SQLAlchemy' instance"
 
 PACKAGES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 MEANINGS = (
@@ -366,6 +367,24 @@ MEANINGS = (
         "Call `scalars` in place of `execute`.", write="scalars",
     ),
     Meaning(
+        "query_not_run", r"'(?:Base)?Query' object (?:has no attribute '\w+'|is not (?:callable|JSON))"
+        r"|type '?Query'? (?:has no len|is not JSON)|Class '[\w.]+\.Query' is not mapped",
+        (At(Scope.PATH, r"\A(?![\s\S]*\.(?:first|all|one|get|scalar|count|paginate)\w*\()[\s\S]*?"
+            r"(?P<at>\.query(?:\(|\.(?:filter|order_by|join)))"), Given(Scope.FAILING, r"\S", "use")),
+        "the query is never run",
+        "{place} builds a `Query` without running it, and {use} uses it as if it were the result.",
+        "End it with `.first()` for one object, or `.all()` for a list.",
+    ),
+    Meaning(
+        "result_not_fetched",
+        r"'(?P<type>Scalar|ChunkedIterator|Cursor)Result' (?:object )?(?:has no|is not subscript)",
+        (At(Scope.PATH, r"\A(?![\s\S]*\.(?:first|all|one|fetch|scalar_one|scalar\b)\w*\()[\s\S]*?"
+            r"\.(?P<at>(?P<method>execute|scalars))\("), Given(Scope.FAILING, r"\S", "use")),
+        "the result is never fetched",
+        "`{method}` at {place} gives a `{type}Result`, but {use} uses it as if it were a row or a list.",
+        "End it with `.first()` for one row, or `.all()` for a list.",
+    ),
+    Meaning(
         "no_row_for_one", r"NoResultFound: No row was found", (At(Scope.FAILING, ONE),),
         "`{method}()` found no row",
         "`{method}()` at {place} raises unless exactly one row matches, and this query matched none.",
@@ -451,7 +470,16 @@ MEANINGS = (
         "Move this call below the configuration.",
     ),
     Meaning(
-        "flask_second_instance", r"The current Flask app is not registered with this 'SQLAlchemy' instance",
+        "flask_models_make_own_instance", NOT_REGISTERED,
+        (Given(PY, r"\A(?![\s\S]*(?:\(db\.Model|\bFlask\())[\s\S]*?^(?P<at>db = SQLAlchemy\()", note="makes `db`"),
+         At(PY, r"\A(?=[\s\S]*^class \w+\(db\.Model)[\s\S]*?^(?P<at>db = SQLAlchemy\()")),
+        "the models make a second `SQLAlchemy` instance",
+        "{other} already makes `db`. The models use another one, made at {place}, and `init_app` registers only the "
+        "instance that it is called on.",
+        "Import `db` from the module of {other} in place of making a new one.",
+    ),
+    Meaning(
+        "flask_second_instance", NOT_REGISTERED,
         (Given(PY, r"\A(?=[\s\S]*^class \w+\(db\.Model)[\s\S]*?^(?P<at>db = SQLAlchemy\()", note="serves the models"),
          At(PY, r"\A(?![\s\S]*^class \w+\(db\.Model)[\s\S]*?\b(?P<at>\w+ = SQLAlchemy\()")),
         "there are two `SQLAlchemy` instances",
@@ -460,7 +488,7 @@ MEANINGS = (
         "Import the models' `db` here, and call `db.init_app(app)` on it.",
     ),
     Meaning(
-        "flask_init_app_missing", r"The current Flask app is not registered with this 'SQLAlchemy' instance",
+        "flask_init_app_missing", NOT_REGISTERED,
         (Given(PY, r"\b(?P<db>\w+) = SQLAlchemy\((?!app)", note="makes `{db}` without an app"),
          Unless(PY, r"\b{db}\.init_app\("), At(PY, r"\b(?P<app>\w+) = Flask\(")),
         "`{db}.init_app` is never called",
