@@ -22,6 +22,17 @@ RESPONSE_FIELD = r"', 'loc': \('response', (?:\d+, |'\w+', )*'(?P<field>\w+)'\)"
 RESPONSE_MODEL = r"(?:response_model=|\) -> )(?:[lL]ist\[)?(?:\w+\.)?(?P<model>[A-Z]\w+)"
 FIELD = IS_SCHEMA + BODY + r"(?P<at>{field}: (?P<type>[^=\n#]*[^=\n# ]))"
 BAD_FIELD = r"Invalid args for response field! Hint: check that (?:\w+\[)?(?:<class ')?(?P<type>[\w.]+)"
+NEVER_SENT = (  # a required field of the body, or of a model within it, that no test names
+    Given(Scope.HANDLER, PARAMETER + MODEL, "declared"),
+    Given(PY, IS_SCHEMA, "schema"),
+    Given(Scope.SAME_CLASS, r"\b(?P<part>[A-Z]\w+)", "nested"),
+    Given(PY, r"^class {part}\(", "schema"),
+    Unless(Scope.SAME_CLASS, "alias"),
+    At(Scope.SAME_CLASS, r"^    (?P<at>(?P<field>\w+)): [^=\n]+$"),
+    Unless(TESTS, rf"{Q}{{field}}{Q}|\b{{field}}="),
+    Given(Scope.SAME_CLASS, r"^    (?P<sibling>\w+):", "next"),
+    Given(TESTS, f"{Q}{{sibling}}{Q}:", note="has no key `{field}`"),
+)
 
 PACKAGES = ("fastapi", "starlette")
 MEANINGS = (
@@ -106,12 +117,16 @@ MEANINGS = (
         "Give it the default `= None`.", write="{field}: {type} = None",
     ),
     Meaning(
-        "field_never_sent", GOT_422,
-        (Given(Scope.HANDLER, PARAMETER + MODEL, "declared"), Given(PY, IS_SCHEMA, "schema"),
-         Given(Scope.SAME_CLASS, r"\b(?P<part>[A-Z]\w+)", "nested"), Given(PY, r"^class {part}\(", "schema"),
-         Unless(Scope.SAME_CLASS, "alias"), At(Scope.SAME_CLASS, r"^    (?P<at>(?P<field>\w+)): [^=\n]+$"),
-         Unless(TESTS, rf"{Q}{{field}}{Q}|\b{{field}}="), Given(Scope.SAME_CLASS, r"^    (?P<sibling>\w+):", "next"),
-         Given(TESTS, f"{Q}{{sibling}}{Q}:", note="has no key `{field}`")),
+        "field_sent_under_other_name", GOT_422,
+        (*NEVER_SENT, Given(Scope.SAME_FUNCTION, rf"[{{,]\s*{Q}(?P<key>\w+){Q}:", "sent"),
+         Unless(PY, r"^class (?:{model}|{part}|\w*Base)\(" + BODY + "{key}:")),
+        "`{part}` requires `{field}`, but the request has `{key}`",
+        "`{field}` at {place} has no default. The request data at {sent} lacks it and has `{key}`, which `{part}` does "
+        "not declare, so FastAPI answers 422.",
+        "If they are the same field, use one name in the model and in the request.",
+    ),
+    Meaning(
+        "field_never_sent", GOT_422, NEVER_SENT,
         "`{part}` requires `{field}`, which no test sends",
         "`{field}` at {place} has no default, and the request data at {other} has no such key, so FastAPI answers 422.",
         "Name the field as the requests do, give it a default, or send `{field}`.",

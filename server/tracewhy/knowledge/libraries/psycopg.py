@@ -5,7 +5,7 @@ from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 PY = "*.py"
 Q = "[\"']"
 STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
-VALUES = rf"\.(?:execute|mogrify)\(\s*{STATEMENT},\s*"  # up to the second argument
+VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
 NOT_A_SEQUENCE = (
     r"query parameters should be a sequence or a mapping|not all arguments converted during string formatting"
     r"|'\w+' object does not support indexing|object of type '\w+' has no len"
@@ -24,7 +24,7 @@ MEANINGS = (
     ),
     Meaning(
         "tuple_without_comma", NOT_A_SEQUENCE,
-        (At(Scope.FAILING, VALUES + r"(?P<at>\((?P<value>(?:[^(),\n]|\([^()\n]*\)){1,80})\))\s*,?\s*\)"),),
+        (At(Scope.STACK, VALUES + r"(?P<at>\((?P<value>(?:[^(),\n]|\([^()\n]*\)){1,80})\))\s*,?\s*\)"),),
         "`({value})` is not a tuple",
         "Without a comma, `({value})` at {place} is just the value, but psycopg needs a sequence of parameters.",
         "Write `({value},)`.", write="({value},)",

@@ -470,12 +470,12 @@ MEANINGS = (
         "Move this call below the configuration.",
     ),
     Meaning(
-        "flask_models_make_own_instance", NOT_REGISTERED,
+        "flask_models_make_own_instance", f"{NOT_REGISTERED}|{NO_TABLE}",
         (Given(PY, r"\A(?![\s\S]*(?:\(db\.Model|\bFlask\())[\s\S]*?^(?P<at>db = SQLAlchemy\()", note="makes `db`"),
          At(PY, r"\A(?=[\s\S]*^class \w+\(db\.Model)[\s\S]*?^(?P<at>db = SQLAlchemy\()")),
         "the models make a second `SQLAlchemy` instance",
-        "{other} already makes `db`. The models use another one, made at {place}, and `init_app` registers only the "
-        "instance that it is called on.",
+        "{other} already makes `db`. The models use another one, made at {place}, and `init_app` and `create_all` "
+        "act only on the instance that they are called on.",
         "Import `db` from the module of {other} in place of making a new one.",
     ),
     Meaning(

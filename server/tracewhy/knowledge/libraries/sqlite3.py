@@ -6,7 +6,7 @@ PY, SQL = "*.py", "*.sql *.py"
 Q = "[\"']"
 ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
 STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
-VALUES = rf"\.execute\(\s*{STATEMENT},\s*"  # up to the second argument
+VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
 CREATE = r"(?i:create table (?:if not exists )?)[\"`]?"
 COLUMNS = CREATE + r"{table}[\"`]?\s*\((?:[^;]{0,1500}?,)?\s*"  # up to the name of a column
 INSERT = r"(?i:insert (?:or \w+ )?into) "
@@ -20,7 +20,7 @@ PACKAGES = ("sqlite3", "aiosqlite")
 MEANINGS = (
     Meaning(
         "tuple_without_comma", BINDINGS + r"1,|parameters are of unsupported type",
-        (At(Scope.FAILING, VALUES + r"(?P<at>\((?P<value>(?:[^(),\n]|\([^()\n]*\)){1,80})\))\s*,?\s*\)"),),
+        (At(Scope.STACK, VALUES + r"(?P<at>\((?P<value>(?:[^(),\n]|\([^()\n]*\)){1,80})\))\s*,?\s*\)"),),
         "`({value})` is not a tuple",
         "Without a comma, `({value})` at {place} is just the value, which sqlite3 takes for the whole sequence of "
         "parameters.",
