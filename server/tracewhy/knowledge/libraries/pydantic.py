@@ -73,14 +73,14 @@ MEANINGS = (
     ),
     Meaning(
         "setting_not_json", r'error parsing value for field "(?P<field>\w+)" from source',
-        (At(PY, r"^class \w+\(.*Settings\b" + BODY + r"(?P<at>{field}: (?P<type>[^=\n#]*[^=\n# ]))"),),
+        (At(PY, r"^class \w+\(.*Settings\b" + BODY + r"(?P<at>{field}: (?!str\b)(?P<type>[^=\n#]*[^=\n# ]))"),),
         "the variable for `{field}` is not JSON",
         "`{field}` is declared `{type}` at {place}, and pydantic-settings parses the variable of such a field as JSON.",
         'Write the value as JSON, such as `["a", "b"]`, or declare the field as `str` and split it yourself.',
     ),
     Meaning(
         "settings_moved", r"`BaseSettings` has been moved to the `pydantic-settings` package",
-        (At(Scope.FAILING, r"\bBaseSettings\b"),),
+        (At(Scope.FAILING, r"\bpydantic(?: import [^#]{0,300}?|\.)\b(?P<at>BaseSettings)\b"),),
         "`BaseSettings` is no longer in `pydantic`",
         "{place} takes `BaseSettings` from `pydantic`, but since version 2 it lives in the package "
         "`pydantic-settings`.",
