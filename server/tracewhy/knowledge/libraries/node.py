@@ -1,0 +1,436 @@
+"""Node.js and the JavaScript language. The other JavaScript tables share its pattern fragments."""
+
+from tracewhy.knowledge.meanings import At, Check, Given, Meaning, Scope, Unless
+
+CODE = "*.[jt]s *.[jt]sx *.[cm][jt]s"
+MODULE = "{stem}.[jt]s {stem}.[jt]sx {stem}.[cm][jt]s {stem}/index.[jt]s {stem}/index.[jt]sx"
+Q = "[\"'`]"
+# What stands between two parentheses or two braces, with others nested inside it.
+ARGUMENTS = r"(?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]{0,300}\)){0,500}\)){0,900}\)){0,2500}"
+BLOCK = r"(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,300}\}){0,500}\}){0,900}\}){0,2500}"
+PARAMETERS = r"(?:\((?:[^()]|\([^()]{0,80}\)){0,300}\)(?:\s*:[^=;(){}]{1,80})?|\w+)"
+TYPE = r"(?:\s*:[^=;\n]{1,80})?"
+DECLARE = r"\b(?:const|let|var)\s+"
+# From the start of the function `callee` to the brace that opens its body.
+CALLEE = (
+    r"(?:\bfunction\s+{callee}|\b{callee}\s*=\s*(?:async\s*)?)(?:<[^<>]{1,60}>)?\((?:[^()]|\([^()]{0,80}\)){0,300}\)"
+    r"(?:\s*:\s*(?:[^={};]|\{[^{}]{0,200}\}){1,120}?)?\s*(?:=>\s*)?\{"
+)
+SPECIFIER = r"""["'](?P<spec>(?:\.{1,2}|[@~])/(?:[\w.-]+/){0,9}(?P<stem>[\w.-]+?)(?:\.[cm]?[jt]sx?)?)["']"""
+EXPORTS_NAME = (
+    r"^export\s+(?:(?:async\s+|abstract\s+)?(?:function\*?|class|const|let|var|enum)\s+{name}\b|\*"
+    r"|(?:const\s*)?\{[^}]{0,2000}\b{name}\b(?!\s+as\b))|\bmodule\.exports\b"
+)
+IMPORTED_BY_NAME = r"(?<!as )(?<!type )\b(?P<at>{name})\b(?=[\w\s,$]{0,600}\}\s*from\s*" + SPECIFIER + ")"
+UNDEFINED = r"Cannot read propert(?:y|ies of undefined \(reading) '(?P<property>[\w$]+)'"
+ASSERTION = r"AssertionError|expect\(received\)"
+
+_BAD_IMPORT = r"is not a (?:function|constructor)|properties of undefined"
+_USED = Given(Scope.FAILING, r"(?<![.\w$])(?P<name>[A-Za-z_]\w*)")
+_WRONG_VALUE = ASSERTION + r"|properties of undefined|Cannot destructure|undefined is not iterable"
+_RETURNS = r"(?:(?!\breturn\b|^\})[\s\S]){0,3000}\breturn\s*"
+_ES_MODULE = "The file runs as an ES module, where CommonJS's "
+_IMPORT = r"Cannot use import statement outside a module|Unexpected token 'export'"
+_DATE_METHOD = r"(?P<method>get(?:Time|FullYear|Month|Date|Day|Hours|UTC\w+)|to(?:ISO|Date|LocaleDate|UTC)String)"
+_NOT_A_DATE = r"(?P<value>[\w.$]+)\." + _DATE_METHOD + " is not a function"
+_VARIABLE = r"\bprocess\.env\.(?P<variable>[A-Z]\w*)\b"
+_REQUIRED = r"\s*=\s*require\(\s*" + SPECIFIER + r"\s*\)(?![.(])"
+
+
+def _in_file(error: str) -> str:
+    """A file that does not compile has no frame, so its name is read from the text."""
+    return rf"\A(?=[\s\S]*(?:{error}))[\s\S]*?/(?P<file>[\w.-]+\.[cm]?[jt]sx?):\d"
+
+
+def import_mistakes(error: str, use: Check, suffix: str = "") -> tuple[Meaning, ...]:
+    """An import that disagrees with the module's exports. `use` finds the `name` that has come out undefined."""
+    return (
+        Meaning(
+            "default_imported_by_name" + suffix, error,
+            (use, At(Scope.SAME_FILE, IMPORTED_BY_NAME),
+             Given(MODULE, r"^export default\s+(?:async\s+)?(?:function\s+|class\s+|new\s+|[\w.]+\()?{name}\b",
+                   "export", "exports `{name}` as the default"),
+             Unless(MODULE, EXPORTS_NAME)),
+            "`{name}` is a default export, imported by name",
+            "{export} exports `{name}` as the default, but {place} imports it in braces, which asks for a named "
+            "export.",
+            "Import it without braces: `import {name} from '{spec}'`.",
+        ),
+        Meaning(
+            "named_imported_as_default" + suffix, error,
+            (use, At(Scope.SAME_FILE, r"^import\s+(?P<at>{name})\s+from\s*" + SPECIFIER),
+             Given(MODULE, r"^export\s+(?:(?:async\s+)?(?:function|class|const|let)\s+|\{[^}]{0,600}\b){name}\b",
+                   "export", "exports `{name}` by name"),
+             Unless(MODULE, r"^export default\b|\bas default\b|\{\s*default\b|\bmodule\.exports\b")),
+            "`{spec}` has no default export",
+            "{export} makes `{name}` a named export, but {place} imports it without braces, which asks for the "
+            "default export.",
+            "Write `import { {name} } from '{spec}'`.", write="{ {name} }",
+        ),
+        Meaning(
+            "not_exported" + suffix, error,
+            (use, Given(Scope.SAME_FILE, IMPORTED_BY_NAME, "importer", "imports `{name}`"),
+             Unless(MODULE, EXPORTS_NAME + r"|^export default\b.*\b{name}\b"),
+             At(MODULE, r"^(?P<declaration>(?:async\s+)?(?:function|class|const|let)\s+{name})\b")),
+            "`{name}` is not exported",
+            "{importer} imports `{name}`, but {place} declares it without `export`.",
+            "Write `export {declaration}`.", write="export {declaration}",
+        ),
+    )  # fmt: skip
+
+
+PACKAGES = ()
+MEANINGS = (
+    Meaning(
+        "require_in_module", r"ReferenceError: require is not defined",
+        (At(Scope.FAILING, r"\brequire\(\s*" + Q + r"(?P<spec>[^\"'`\n]{1,100})"),),
+        "`require` does not exist in an ES module",
+        _ES_MODULE + "`require` does not exist, so {place} cannot load `{spec}` with it.",
+        "Load `{spec}` with `import`, or give the file the extension `.cjs` if all of it is CommonJS.",
+    ),
+    Meaning(
+        "dirname_in_module", r"ReferenceError: __(?P<name>dirname|filename) is not defined",
+        (At(Scope.FAILING, r"\b__{name}\b"),),
+        "`__{name}` does not exist in an ES module",
+        _ES_MODULE + "`__{name}` does not exist. Its own path is in `import.meta`.",
+        "Write `import.meta.{name}`. Before Node 20.11, start from `fileURLToPath(import.meta.url)`.",
+        write="import.meta.{name}",
+    ),
+    Meaning(
+        "exports_in_module", r"ReferenceError: (?:module|exports) is not defined",
+        (At(Scope.FAILING, r"\b(?:module\.)?exports\b(?=(?:\.\w+)?\s*=)"),),
+        "`module.exports` does not exist in an ES module",
+        _ES_MODULE + "`module` and `exports` do not exist, so {place} cannot assign to them.",
+        "Use `export` or `export default`, or give the file the extension `.cjs` if all of it is CommonJS.",
+    ),
+    Meaning(
+        "import_among_requires", _in_file(_IMPORT),
+        (At("{file}", r"^(?:import|export)\b.*"),
+         Given(Scope.SAME_FILE, r"=\s*require\(|^module\.exports\b", "other", "is CommonJS")),
+        "ES module syntax in a CommonJS file",
+        "The file runs as CommonJS, and {other} is written that way, but {place} uses the syntax of an ES module.",
+        "Use `require` and `module.exports` here too.",
+    ),
+    Meaning(
+        "package_is_commonjs", _IMPORT + r"|Top-level await is currently not supported with the \"cjs\"",
+        (Unless("package.json", r'"type"\s*:\s*"module"|"jest"'), Unless(CODE, r"=\s*require\(|^module\.exports\b"),
+         Given("*.js *.ts", r"^(?:import|export)\s", "other", "is written as an ES module"),
+         At("package.json", r'\A(?:[\s\S]{0,9000}?(?="type"\s*:\s*"commonjs")|\s*\{\s*)(?P<at>"[^\n,]*)')),
+        "the package is not declared as ES modules",
+        '{other} is written as an ES module, but package.json does not say `"type": "module"`, so Node loads the '
+        "code as CommonJS.",
+        'Set `"type": "module"` in package.json.',
+    ),
+    Meaning(
+        "require_of_module", r"require\(\) of ES Module|require\(\) cannot be used on an ESM graph",
+        (At(Scope.FAILING, r"\brequire\(\s*" + Q + r"(?P<spec>[^\"'`\n]{1,100})"),),
+        "`{spec}` is an ES module",
+        "{place} loads `{spec}` with `require`, but it is an ES module that this Node can load only with `import`.",
+        "Write `await import('{spec}')` in an async function, or make this file an ES module.",
+    ),
+    Meaning(
+        "extension_left_out",
+        r"Cannot find module '[^']*[/\\](?P<stem>[\w.-]+)' imported from \S*[/\\](?P<importer>[\w.-]+)",
+        (Given("{stem}.js {stem}.ts", r"\S", "file"),
+         At("{importer}", r"(?:from|import)[\s(]*" + Q + r"(?P<at>(?P<spec>\.[\w./-]*/{stem}))" + Q)),
+        "the import of `{spec}` has no file extension",
+        "Node does not guess extensions in an ES module, so `{spec}` at {place} does not find the file.",
+        "Write `{spec}.js`.", write="{spec}.js",
+    ),
+    Meaning(
+        "directory_import",
+        r"Directory import '[^']*[/\\](?P<stem>[\w.-]+)/?' is not supported.* from \S*[/\\](?P<importer>[\w.-]+)",
+        (Given("{stem}/index.[jt]s", r"\S"),
+         At("{importer}", r"(?:from|import)[\s(]*" + Q + r"(?P<at>(?P<spec>\.[\w./-]*/{stem})/?)" + Q)),
+        "`{spec}` is a directory",
+        "{place} imports the directory `{spec}`, and in an ES module Node does not look for its index file.",
+        "Write `{spec}/index.js`.", write="{spec}/index.js",
+    ),
+    Meaning(
+        "json_without_attribute", r'(?P<file>[\w.-]+\.json)" needs an import (?:attribute|assertion)',
+        (At(CODE, r"\bfrom\s*(?P<at>(?P<quoted>[\"'][\w./@-]*\b{file}[\"']))(?!\s*(?:with|assert)\b)"),),
+        "the JSON import has no `type` attribute",
+        "An ES module must say that what it imports is JSON, and {place} imports `{file}` without saying so.",
+        'Write `{quoted} with { type: "json" }`.', write='{quoted} with { type: "json" }',
+    ),
+    Meaning(
+        "named_import_of_commonjs", r"Named export '(?P<name>\w+)' not found. The requested module '(?P<spec>[^']+)'",
+        (At(CODE, r"\b(?P<at>{name})\b[\w\s,$]{0,600}\}\s*from\s*[\"']{spec}[\"']"),),
+        "`{spec}` is CommonJS, with no named export `{name}`",
+        "`{spec}` is a CommonJS module in which Node detects no export named `{name}`. Its `module.exports` arrives "
+        "as the default export.",
+        "Write `import pkg from '{spec}'`, and then `const { {name} } = pkg`.",
+    ),
+    Meaning(
+        "type_imported_as_value", r"does not provide an export named '(?P<name>\w+)'",
+        (At(CODE, r"^(?:import|export)\s*\{[\w\s,$]{0,600}?" + IMPORTED_BY_NAME), Unless(MODULE, EXPORTS_NAME),
+         Given(MODULE, r"^export (?:interface|type) {name}\b", "export", "declares `{name}` as a type")),
+        "the type `{name}` is imported as a value",
+        "{export} declares `{name}` as a type, which is gone at run time, but {place} asks for it as a value.",
+        "Write `type {name}` in the braces.", write="type {name}",
+    ),
+    *import_mistakes(
+        r"The requested module '(?P<wanted>[^']+)' does not provide an export",
+        Given(CODE, r"\b(?P<name>\w+)\b(?=[\w\s,$]{0,600}\}?\s*from\s*[\"']{wanted}[\"'])"), "_at_load",
+    ),
+    *import_mistakes(_BAD_IMPORT, _USED),
+    Meaning(
+        "single_export_destructured", _BAD_IMPORT + "|must be a function|requires a (?:middleware|callback)",
+        (_USED, At(Scope.SAME_FILE, DECLARE + r"(?P<at>\{\s*{name}\s*\})" + _REQUIRED),
+         Given(MODULE, r"^module\.exports\s*=\s*(?:async\s+)?(?:function\s+|class\s+)?{name}\b(?!\.)", "export",
+               "exports `{name}` itself"),
+         Unless(MODULE, r"\.{name}\s*=[^=]")),
+        "`{name}` is the whole export of `{spec}`",
+        "{export} exports `{name}` itself, so destructuring a property `{name}` from it at {place} gives `undefined`.",
+        "Write `const {name} = require('{spec}')`.", write="{name}",
+    ),
+    Meaning(
+        "exports_not_destructured", r"is not a (?:function|constructor)|must be a function|requires a middleware",
+        (Given(Scope.FAILING, r"(?<![.\w$])(?P<name>[A-Za-z_]\w*)\s*[(),]"),
+         At(Scope.SAME_FILE, DECLARE + r"(?P<at>{name})" + _REQUIRED),
+         Given(MODULE, r"^module\.exports\s*=\s*\{[^}]{0,900}\b{name}\b|^(?:module\.)?exports\.{name}\s*=", "export",
+               "exports an object with `{name}` in it"),
+         Unless(MODULE, r"\bmodule\.exports\s*=\s*[^\s{]")),
+        "`{name}` holds the whole exports object",
+        "{export} exports an object that has `{name}` as a property, and {place} takes that object for `{name}`.",
+        "Write `const { {name} } = require('{spec}')`.", write="{ {name} }",
+    ),
+    Meaning(
+        "await_outside_async",
+        _in_file(r"await is only valid in async|Unexpected reserved word|await\W+(?:can only be used|is only allowed)"),
+        (At("{file}", r"^(?!.*\basync\b)(?P<indent>[ \t]*)(?![\s})]|(?:if|for|while|switch|catch)\b)"
+            r"(?P<at>.{0,160}(?:=>|\))[^(){}\n]{0,60})\{\n"
+            r"(?:(?!=>\s*\{|\bfunction\b|^(?P=indent)\}|\basync\b)[\s\S]){0,1500}?\bawait\s(?P<awaited>[\w.$]+)"),),
+        "`await` in a function that is not `async`",
+        "The function that starts at {place} awaits `{awaited}`, but it is not declared `async`.",
+        "Declare that function `async`, and have its result awaited.",
+    ),
+    Meaning(
+        "env_file_not_loaded", r"properties of undefined|Received undefined|Invalid URL|from undefined",
+        (At(Scope.PATH, _VARIABLE + r"(?!\s*(?:\?\?|\|\||[=!]=))"), Given(".env", r"^(?:export )?{variable}=", "file"),
+         Unless(CODE + " package.json", r"dotenv|env-file|loadEnv|env-cmd|\"(?:next|react-scripts|@nestjs/config)\"")),
+        "nothing loads `.env`",
+        "`{variable}` is set in {file}, but Node does not read that file by itself and the project never loads it, so "
+        "`process.env.{variable}` is `undefined` at {place}.",
+        "Start Node with `--env-file=.env`, or import `dotenv/config` before anything else.",
+    ),
+    Meaning(
+        "env_value_is_text",
+        r"toFixed is not a function|must be of type number. Received type string|expected '[\d.]+' to \w+ (?:\w+ )?\d"
+        r"|^'[\d.]+' !== \d|Expected: [\d.]+\s+Received: \"[\d.]+\"",
+        (At(Scope.PATH, r"(?:[:=]|\breturn)\s*\(?(?P<at>" + _VARIABLE + r")(?!\s*(?:[=!]=|[-*/.]|\?[^?]))"),),
+        "`process.env.{variable}` is a string",
+        "Environment variables are always strings, and {place} passes `{variable}` on without making it a number.",
+        "Convert it with `Number(...)` where it is read.",
+    ),
+    Meaning(
+        "parsed_twice", r'"\[object Object\]" is not valid JSON|Unexpected token o in JSON at position 1\b',
+        (At(Scope.FAILING, r"\bJSON\.parse\(\s*(?P<value>(?:await )?[\w.$]+(?:\(\))?)(?: as \w+)?\s*\)"),
+         Unless(Scope.PATH, r"\bgetItem\(|\breadFile|\.text\(\)")),
+        "`JSON.parse` is given an object",
+        "`{value}` is not JSON text: it reads as `[object Object]`, as an object does that has been parsed already.",
+        "Use `{value}` as it is, without `JSON.parse`.",
+    ),
+    Meaning(
+        "stored_without_stringify", r'"\[object Object\]\S*"(?:\.\.\.)? is not valid JSON|token o in JSON at position',
+        (Given(Scope.PATH, r"\.getItem\(\s*(?P<key>[^()\n]{1,60})\)", "reader", "reads `{key}` back"),
+         At(CODE, r"\.setItem\(\s*{key},\s*(?P<at>(?P<value>[\w.$]+))\s*\)")),
+        "an object is stored without `JSON.stringify`",
+        "Storage holds only strings, so {place} saves `{value}` as `[object Object]`, which {reader} cannot parse.",
+        "Write `JSON.stringify({value})`.", write="JSON.stringify({value})",
+    ),
+    Meaning(
+        "parse_of_undefined", r'"undefined" is not valid JSON|Unexpected token u in JSON at position 0',
+        (At(Scope.FAILING, r"\bJSON\.parse\(\s*(?P<value>[\w.$]+)!?(?: as \w+)?\s*\)"),),
+        "`JSON.parse` is given `undefined`",
+        "`{value}` is `undefined` at {place}, and `JSON.parse` turns that into text, which is not JSON.",
+        "Give `{value}` a value, or parse it only when it has one.", is_settled=False,
+    ),
+    Meaning(
+        "status_not_checked", r"Unexpected token '?<'?[, ].*JSON",
+        (At(Scope.FUNCTIONS, r"\b(?P<response>\w+)\.json\(\)"), Unless(Scope.SAME_FUNCTION, r"\.(?:ok|status)\b")),
+        "an HTML page is read as JSON",
+        "The server answered with HTML, and {place} parses it as JSON without looking at the status. `fetch` does not "
+        "reject on a 404 or a 500.",
+        "Check `{response}.ok` before `{response}.json()`, and check the URL that was requested.", is_settled=False,
+    ),
+    Meaning(
+        "body_read_twice", r"Body is unusable|body stream already read|body used already",
+        (Given(Scope.FAILING, r"\b(?P<response>\w+)\.(?:json|text|blob|arrayBuffer)\(\)", "second"),
+         At(Scope.SAME_FUNCTION, r"(?P<at>\b{response}\.(?P<method>json|text|blob|arrayBuffer)\(\))"
+            r"(?=[\s\S]{0,2000}\b{response}\.(?:json|text|blob|arrayBuffer)\(\))")),
+        "the body of `{response}` is read twice",
+        "A body is a stream that can be read once. {place} consumes it, so nothing is left for {second}.",
+        "Read it once into a variable, or write `{response}.clone().{method}()` the first time.",
+    ),
+    Meaning(
+        "response_taken_for_data",
+        r"(?<![.\w])(?P<name>\w+)(?:\.(?!json|text)\w+ is not a function| is not iterable)|" + UNDEFINED,
+        (Given(Scope.FAILING, r"\b(?P<name>\w+)\.(?:(?:data|items|results)\.{property}\b|(?:map|filter|forEach|find)\()"),
+         At(Scope.SAME_FUNCTION, DECLARE + r"{name}" + TYPE + r"\s*=\s*(?P<at>await fetch\()" + ARGUMENTS + r"\);?$")),
+        "`{name}` is a Response, not its data",
+        "`fetch` at {place} gives a `Response`, whose body still has to be read and parsed.",
+        "Take the data from `await {name}.json()`.",
+    ),
+    Meaning(
+        "relative_url", r"Failed to parse URL from (?P<url>/\S*)",
+        (At(Scope.STACK, r"\bfetch\(\s*" + Q + "/"),),
+        "`fetch` is given a relative URL",
+        "Node has no page against which to resolve `{url}`, so its `fetch` needs a scheme and a host.",
+        "Pass an absolute URL, as with `new URL(path, base)`. In a test of browser code, stub `fetch`.",
+        is_settled=False,
+    ),
+    Meaning(
+        "timestamp_for_date", _NOT_A_DATE,
+        (At(Scope.PATH, r"\b{value:last}\s*[:=]\s*(?P<at>Date\.now\(\))(?=\s*(?:[,;}]|$))"),),
+        "`{value}` is a number, not a Date",
+        "`Date.now()` at {place} gives a number of milliseconds, which has no `{method}`.",
+        "Write `new Date()`.", write="new Date()",
+    ),
+    Meaning(
+        "date_from_json", _NOT_A_DATE,
+        (Given(Scope.REACHED, r"\bJSON\.parse\(|\.json\(\)|\breq\.body\b", "parse", "takes the data from JSON"),
+         Unless(Scope.REACHED, r"\b{value:last}\s*[:=]\s*Date\.now\(\)"),
+         At(Scope.FAILING, r"(?P<at>{value})\.{method}\(")),
+        "`{value}` is not a Date",
+        "JSON has no dates, so a date that comes through {parse} is a string, whatever its declared type, and has no "
+        "`{method}`.",
+        "Convert it with `new Date({value})`, best where the JSON is read.", is_settled=False,
+    ),
+    Meaning(
+        "invalid_date", r"RangeError: Invalid time value",
+        (At(Scope.PATH, r"\bnew Date\(\s*(?P<value>[\w.$]+)\s*\)"),),
+        "`new Date({value})` is an invalid date",
+        "`new Date` does not throw when it cannot read its argument. It gives an Invalid Date, which fails only when "
+        "it is formatted.",
+        "Make `{value}` a timestamp or an ISO date such as `2025-01-31`.", is_settled=False,
+    ),
+    Meaning(
+        "this_in_callback", UNDEFINED,
+        (Given(Scope.FAILING, r"\bthis\.{property}\b", "use"),
+         At(Scope.SAME_CLASS, r"\.(?:map|forEach|filter|find|some|every|reduce|sort|then|catch)\(\s*(?:async )?"
+            r"(?P<at>function)\s*\([^()]{0,80}\)\s*\{(?=[^}]{0,600}\bthis\.{property}\b)" + BLOCK
+            + r"\}(?!\s*(?:,\s*this|\.bind))")),
+        "a `function` callback loses `this`",
+        "The callback at {place} is a plain `function`, which has a `this` of its own, so `this.{property}` is read "
+        "from `undefined`.",
+        "Make it an arrow function.",
+    ),
+    Meaning(
+        "method_loses_this", UNDEFINED + r"|\bthis\.\w+ is not a function",
+        (Given(Scope.FAILING, r"\bthis\.(?:\w+\.)?{property}", "use", "needs `this`"),
+         Given(Scope.SAME_FUNCTION, r"\A\s*(?:(?:public|private|protected|static|async)\s+)*(?P<method>\w+)\s*\("),
+         Unless(CODE, r"\.{method}\.bind\(|\bautoBind\(|\bbindAll\("),
+         At(CODE, r"(?:(?<!expect)\(|,|[^=!]=\{?|:)\s*(?P<at>(?P<owner>\w+(?:\.\w+){0,3})(?<!prototype)\.{method})"
+            r"(?=[ \t]*(?:[);}]|,(?!\s*(?:this|(?P=owner))\b)|$))")),
+        "`{method}` is passed without its `this`",
+        "{place} passes `{owner}.{method}` as a bare function. When it is called, `this` at {use} is not `{owner}`.",
+        "Write `{owner}.{method}.bind({owner})`, or wrap the call in an arrow function.",
+        write="{owner}.{method}.bind({owner})",
+    ),
+    Meaning(
+        "object_destructured_as_array", r"is not iterable",
+        (At(Scope.FAILING, DECLARE + r"(?P<at>\[\s*(?P<names>[\w\s,]{1,100}?)\s*\])\s*=\s*(?:await )?(?P<callee>\w+)\("),
+         Given(CODE, CALLEE + _RETURNS + r"\{", "source", "defines `{callee}`, which returns an object")),
+        "an object is destructured as an array",
+        "`{callee}` ({source}) returns an object, but {place} takes it apart with square brackets, as for an array.",
+        "Destructure with braces and the object's own property names, as in `{ {names} }`.",
+    ),
+    Meaning(
+        "array_destructured_as_object", _WRONG_VALUE + "|is not a function",
+        (At(Scope.FUNCTIONS, DECLARE + r"(?P<at>\{\s*(?!length\b)(?P<names>[A-Za-z][\w\s,]{0,100}?)\s*\})\s*=\s*"
+            r"(?:await )?(?P<callee>\w+)\(" + ARGUMENTS + r"\);?$"),
+         Given(CODE, CALLEE + _RETURNS + r"\[[^\[\]]{1,200}\](?: as const)?;?\s*\}", "source",
+               "defines `{callee}`, which returns an array"),
+         Unless(CODE, CALLEE + _RETURNS + r"[^\s\[]")),
+        "an array is destructured as an object",
+        "`{callee}` ({source}) returns an array, but {place} takes it apart with braces, which gives `undefined`.",
+        "Destructure with square brackets, in the array's order: `[{names}]`.",
+    ),
+    Meaning(
+        "object_iterated", r"(?P<value>[\w.$]+)(?:\.(?:map|forEach|filter|reduce|find) is not a func| is not iterable)",
+        (Given(Scope.PATH, r"\b{value:last}(?:\s*:\s*Record<.{1,80}>)?\s*=\s*(?:\{|Object\.fromEntries\()", "source",
+               "makes `{value}` a plain object"),
+         Unless(Scope.SAME_FILE, r"Symbol\.iterator|\b{value:last}\s*=\s*\["),
+         At(Scope.FAILING, r"(?<![\w.$]){value}\b(?=\.(?:map|forEach|filter|reduce|find)\(|\s*\))")),
+        "`{value}` is an object, not an array",
+        "{source} makes `{value}` a plain object, which cannot be iterated and has no array methods.",
+        "Go through `Object.entries({value})` or `Object.values({value})`.",
+    ),
+    Meaning(
+        "reduce_of_empty_array", r"Reduce of empty array with no initial value",
+        (At(Scope.FAILING, r"\.reduce(?:Right)?\("),),
+        "`reduce` has no initial value",
+        "Without an initial value `reduce` starts from the first element, and the array at {place} is empty.",
+        "Pass the initial value as the second argument, such as `0` for a sum.",
+    ),
+    Meaning(
+        "reduce_starts_from_object", r"\[object Object\]\d|\bNaN\b",
+        (At(Scope.REACHED, r"(?P<at>\.reduce\()\s*\((?P<sum>\w+)[^(),]{0,20},\s*(?P<item>\w+)[^(),]{0,30}\)\s*=>\s*"
+            r"(?P=sum)\s*\+\s*(?P=item)\.\w(?:[^(),]|\([^()]{0,80}\)){0,120}\)"),),
+        "`reduce` has no initial value",
+        "Without an initial value, `{sum}` at {place} starts as the whole first element, and not as a number.",
+        "Pass `0` as the second argument of `reduce`.",
+    ),
+    Meaning(
+        "callback_without_return", _WRONG_VALUE,
+        (At(Scope.REACHED, r"(?:[=:({]|\breturn|=>)\s*[\w.$?]+(?:\([^()]{0,60}\))?\s*"
+            r"(?:\.\w+\((?:[^()]|\([^()]{0,80}\)){0,200}\)\s*){0,3}?"
+            r"(?P<at>\.(?P<method>map|flatMap|filter|find|findIndex|some|every|reduce|sort)\(\s*" + PARAMETERS
+            + r"\s*=>\s*\{)(?:(?!\breturn\b|\bthrow\b|\bexpect\b)(?:[^{}]|\{[^{}]{0,200}\}(?<!;\})(?<!\s\s\})))"
+            r"{1,400}\}\s*[,)]"),
+         Unless(Scope.SAME_FUNCTION, r"\.{method}\(\s*" + PARAMETERS + r"\s*=>\s*\{[^}]{0,400}\breturn\b")),
+        "the `{method}` callback returns nothing",
+        "The arrow function at {place} has a body in braces and no `return`, so `{method}` gets `undefined` from it "
+        "for every element.",
+        "Add `return`, or drop the braces. An object literal needs parentheses around it: `=> ({ ... })`.",
+    ),
+    Meaning(
+        "async_map_not_awaited", r"Promise ?[{\]]|" + _WRONG_VALUE,
+        (At(Scope.REACHED, DECLARE + r"(?P<name>\w+)" + TYPE + r"\s*=\s*(?:await )?[\w.$]+\s*(?P<at>\.map\(\s*async\b)"),
+         Unless(Scope.SAME_FUNCTION, r"\bPromise\.(?:all|race|any)|\bfor await\b|\bawait {name}\[|\bof {name}\b")),
+        "`{name}` is an array of promises",
+        "An async callback returns a promise, so `map` at {place} gives an array of promises, which nothing awaits.",
+        "Wrap the call in `await Promise.all(...)`.",
+    ),
+    Meaning(
+        "async_predicate", ASSERTION,
+        (At(Scope.REACHED, r"\.(?P<method>filter|find|some|every)\(\s*async\b"),
+         Unless(Scope.SAME_FUNCTION, r"\bawait\s[^;]{0,80}\.{method}\(\s*async\b")),
+        "`{method}` is given an async callback",
+        "The async callback at {place} returns a promise, which is always truthy, so every element passes.",
+        "Await the answers first, with `Promise.all` and `map`, and then call `{method}` on those.",
+    ),
+    Meaning(
+        "async_for_each", ASSERTION,
+        (At(Scope.REACHED, r"(?P<at>\.forEach\(\s*async\b)" + ARGUMENTS + r"\);?\s*(?:return\b|\}|expect|assert)"),),
+        "`forEach` does not wait for its async callback",
+        "`forEach` at {place} drops the promises that its async callback returns, so the code after it runs before "
+        "they have finished.",
+        "Use a `for...of` loop with `await`, or `await Promise.all(...)` with `map`.",
+    ),
+    Meaning(
+        "map_parse_int", r"\bNaN\b",
+        (At(Scope.REACHED, r"\.map\(\s*(?P<at>(?:Number\.)?parseInt)\s*\)"),),
+        "`parseInt` takes the index for its radix",
+        "`map` at {place} passes each element's index as a second argument, which `parseInt` reads as the radix.",
+        "Write `(text) => parseInt(text, 10)`.", write="(text) => parseInt(text, 10)",
+    ),
+    Meaning(
+        "numbers_sorted_as_text", r"expected \[ ?-?\d|expected -?[\d.]+ to|^[-+] +-?[\d.]+,?$|^-?[\d.]+ !== -?\d",
+        (At(Scope.REACHED, r"(?<!keys\()\b(?P<name>\w+)[\])]{0,2}(?:\.slice\(\))?\s*"
+            r"(?P<at>\.(?P<method>sort|toSorted)\(\))"),
+         Given(Scope.SAME_FUNCTION, r"\b{name}\s*:\s*(?:readonly )?number\[\]|\b(?={name}\b)\w*"
+               r"(?i:price|amount|score|num(?:ber)?|total|duration|rating|count)s?\b")),
+        "`{method}()` compares numbers as text",
+        "Without a comparator, `{method}` at {place} orders the elements as strings, so 10 comes before 9.",
+        "Write `.{method}((a, b) => a - b)`.", write=".{method}((a, b) => a - b)",
+    ),
+    Meaning(
+        "month_counts_from_zero", r"(?:AssertionError|Expected)[\s\S]{0,200}?(?:\d{4}-\d\d?\b|\b\d\d?/\d{4})",
+        (At(Scope.REACHED, r"(?:\$\{|String\(|pad\w*\()\s*(?P<at>(?P<call>[\w.]+\.get(?:UTC)?Month\(\)))\s*[})]"),),
+        "months are counted from 0",
+        "`{call}` gives 0 for January, and {place} prints it as it is, so the month is one too low.",
+        "Write `{call} + 1`.", write="{call} + 1",
+    ),
+)  # fmt: skip
