@@ -28,7 +28,7 @@ ASSERTION = r"AssertionError|expect\(received\)"
 _BAD_IMPORT = r"is not a (?:function|constructor)|properties of undefined"
 _USED = Given(Scope.FAILING, r"(?<![.\w$])(?P<name>[A-Za-z_]\w*)")
 _WRONG_VALUE = ASSERTION + r"|properties of undefined|Cannot destructure|undefined is not iterable"
-_RETURNS = r"(?:(?!\breturn\b|^\})[\s\S]){0,3000}\breturn\s*"
+_RETURNS = r"(?:(?!^\})[\s\S]){0,3000}?^(?: {2}| {4}|\t)return\s*"
 _ES_MODULE = "The file runs as an ES module, where CommonJS's "
 _IMPORT = r"Cannot use import statement outside a module|Unexpected token 'export'"
 _DATE_METHOD = r"(?P<method>get(?:Time|FullYear|Month|Date|Day|Hours|UTC\w+)|to(?:ISO|Date|LocaleDate|UTC)String)"
@@ -187,13 +187,14 @@ MEANINGS = (
     Meaning(
         "exports_not_destructured", r"is not a (?:function|constructor)|must be a function|requires a middleware",
         (Given(Scope.FAILING, r"(?<![.\w$])(?P<name>[A-Za-z_]\w*)\s*[(),]"),
-         At(Scope.SAME_FILE, DECLARE + r"(?P<at>{name})" + _REQUIRED),
+         At(Scope.SAME_FILE, r"\b(?:const|let|var|import)\s+(?P<at>{name})\s*(?:=\s*require\(\s*|from\s*)" + SPECIFIER
+            + r"(?!\)[.(])"),
          Given(MODULE, r"^module\.exports\s*=\s*\{[^}]{0,900}\b{name}\b|^(?:module\.)?exports\.{name}\s*=", "export",
                "exports an object with `{name}` in it"),
          Unless(MODULE, r"\bmodule\.exports\s*=\s*[^\s{]")),
         "`{name}` holds the whole exports object",
         "{export} exports an object that has `{name}` as a property, and {place} takes that object for `{name}`.",
-        "Write `const { {name} } = require('{spec}')`.", write="{ {name} }",
+        "Take the property, with `{ {name} }` in place of `{name}`.", write="{ {name} }",
     ),
     Meaning(
         "await_outside_async",
@@ -265,8 +266,8 @@ MEANINGS = (
     ),
     Meaning(
         "response_taken_for_data",
-        r"(?<![.\w])(?P<name>\w+)(?:\.(?!json|text)\w+ is not a function| is not iterable)|" + UNDEFINED,
-        (Given(Scope.FAILING, r"\b(?P<name>\w+)\.(?:(?:data|items|results)\.{property}\b|(?:map|filter|forEach|find)\()"),
+        r"is not a function|is not iterable|properties of undefined",
+        (Given(Scope.FAILING, r"\b(?P<name>\w+)\.(?:(?:data|items|results)\.\w|(?:map|filter|forEach|find)\()"),
          At(Scope.SAME_FUNCTION, DECLARE + r"{name}" + TYPE + r"\s*=\s*(?P<at>await fetch\()" + ARGUMENTS + r"\);?$")),
         "`{name}` is a Response, not its data",
         "`fetch` at {place} gives a `Response`, whose body still has to be read and parsed.",
@@ -330,7 +331,8 @@ MEANINGS = (
     ),
     Meaning(
         "object_destructured_as_array", r"is not iterable",
-        (At(Scope.FAILING, DECLARE + r"(?P<at>\[\s*(?P<names>[\w\s,]{1,100}?)\s*\])\s*=\s*(?:await )?(?P<callee>\w+)\("),
+        (At(Scope.FAILING, DECLARE + r"(?P<at>\[\s*(?P<names>[\w\s,]{1,100}?)\s*\])\s*=\s*"
+            r"(?:await )?(?P<callee>\w+)\("),
          Given(CODE, CALLEE + _RETURNS + r"\{", "source", "defines `{callee}`, which returns an object")),
         "an object is destructured as an array",
         "`{callee}` ({source}) returns an object, but {place} takes it apart with square brackets, as for an array.",
@@ -387,7 +389,8 @@ MEANINGS = (
     ),
     Meaning(
         "async_map_not_awaited", r"Promise ?[{\]]|" + _WRONG_VALUE,
-        (At(Scope.REACHED, DECLARE + r"(?P<name>\w+)" + TYPE + r"\s*=\s*(?:await )?[\w.$]+\s*(?P<at>\.map\(\s*async\b)"),
+        (At(Scope.REACHED, DECLARE + r"(?P<name>\w+)" + TYPE + r"\s*=\s*(?:await )?[\w.$]+\s*"
+            r"(?P<at>\.map\(\s*async\b)"),
          Unless(Scope.SAME_FUNCTION, r"\bPromise\.(?:all|race|any)|\bfor await\b|\bawait {name}\[|\bof {name}\b")),
         "`{name}` is an array of promises",
         "An async callback returns a promise, so `map` at {place} gives an array of promises, which nothing awaits.",

@@ -41,7 +41,8 @@ MEANINGS = (
         "Supply `{field}`, or add `.optional()` or `.default(...)` if it may be left out.", is_settled=False,
     ),
     Meaning(
-        "text_for_object", r'"path": \[\],\s*"message": "(?:Invalid input: )?[eE]xpected (?:object|array), received string',
+        "text_for_object",
+        r'"path": \[\],\s*"message": "(?:Invalid input: )?[eE]xpected (?:object|array), received string',
         (At(Scope.FAILING, r"(?<!JSON)\.parse\(\s*(?!JSON)(?P<at>(?P<value>" + ARGUMENTS + r"))\)"),),
         "the schema is given a string",
         "A schema's `parse` checks a value and does not read JSON, and `{value}` at {place} is still text.",
