@@ -32,7 +32,7 @@ _RETURNS = r"(?:(?!^\})[\s\S]){0,3000}?^(?: {2}| {4}|\t)return\s*"
 _ES_MODULE = "The file runs as an ES module, where CommonJS's "
 _IMPORT = r"Cannot use import statement outside a module|Unexpected token 'export'"
 _DATE_METHOD = r"(?P<method>get(?:Time|FullYear|Month|Date|Day|Hours|UTC\w+)|to(?:ISO|Date|LocaleDate|UTC)String)"
-_NOT_A_DATE = r"(?P<value>[\w.$]+)\." + _DATE_METHOD + " is not a function"
+_NOT_A_DATE = r"(?<![\w.$])(?P<value>[\w.$]+)\." + _DATE_METHOD + " is not a function"
 _VARIABLE = r"\bprocess\.env\.(?P<variable>[A-Z]\w*)\b"
 _REQUIRED = r"\s*=\s*require\(\s*" + SPECIFIER + r"\s*\)(?![.(])"
 
@@ -131,7 +131,7 @@ MEANINGS = (
     Meaning(
         "extension_left_out",
         r"Cannot find module '[^']*[/\\](?P<stem>[\w.-]+)' imported from \S*[/\\](?P<importer>[\w.-]+)",
-        (Given("{stem}.js {stem}.ts", r"\S", "file"),
+        (Given("{stem}.js {stem}.ts", r"\A\s*\S"),
          At("{importer}", r"(?:from|import)[\s(]*" + Q + r"(?P<at>(?P<spec>\.[\w./-]*/{stem}))" + Q)),
         "the import of `{spec}` has no file extension",
         "Node does not guess extensions in an ES module, so `{spec}` at {place} does not find the file.",
@@ -140,14 +140,14 @@ MEANINGS = (
     Meaning(
         "directory_import",
         r"Directory import '[^']*[/\\](?P<stem>[\w.-]+)/?' is not supported.* from \S*[/\\](?P<importer>[\w.-]+)",
-        (Given("{stem}/index.[jt]s", r"\S"),
+        (Given("{stem}/index.[jt]s", r"\A\s*\S"),
          At("{importer}", r"(?:from|import)[\s(]*" + Q + r"(?P<at>(?P<spec>\.[\w./-]*/{stem})/?)" + Q)),
         "`{spec}` is a directory",
         "{place} imports the directory `{spec}`, and in an ES module Node does not look for its index file.",
         "Write `{spec}/index.js`.", write="{spec}/index.js",
     ),
     Meaning(
-        "json_without_attribute", r'(?P<file>[\w.-]+\.json)" needs an import (?:attribute|assertion)',
+        "json_without_attribute", r'/(?P<file>[\w.-]+\.json)" needs an import (?:attribute|assertion)',
         (At(CODE, r"\bfrom\s*(?P<at>(?P<quoted>[\"'][\w./@-]*\b{file}[\"']))(?!\s*(?:with|assert)\b)"),),
         "the JSON import has no `type` attribute",
         "An ES module must say that what it imports is JSON, and {place} imports `{file}` without saying so.",
@@ -325,7 +325,7 @@ MEANINGS = (
          At(CODE, r"(?:(?<!expect)\(|,|[^=!]=\{?|:)\s*(?P<at>(?P<owner>\w+(?:\.\w+){0,3})(?<!prototype)\.{method})"
             r"(?=[ \t]*(?:[);}]|,(?!\s*(?:this|(?P=owner))\b)|$))")),
         "`{method}` is passed without its `this`",
-        "{place} passes `{owner}.{method}` as a bare function. When it is called, `this` at {use} is not `{owner}`.",
+        "{place} passes `{owner}.{method}` unbound, so it is called without its object, which {use} needs as `this`.",
         "Write `{owner}.{method}.bind({owner})`, or wrap the call in an arrow function.",
         write="{owner}.{method}.bind({owner})",
     ),
@@ -350,7 +350,8 @@ MEANINGS = (
         "Destructure with square brackets, in the array's order: `[{names}]`.",
     ),
     Meaning(
-        "object_iterated", r"(?P<value>[\w.$]+)(?:\.(?:map|forEach|filter|reduce|find) is not a func| is not iterable)",
+        "object_iterated",
+        r"(?<![\w.$])(?P<value>[\w.$]+)(?:\.(?:map|forEach|filter|reduce|find) is not a func| is not iterable)",
         (Given(Scope.PATH, r"\b{value:last}(?:\s*:\s*Record<.{1,80}>)?\s*=\s*(?:\{|Object\.fromEntries\()", "source",
                "makes `{value}` a plain object"),
          Unless(Scope.SAME_FILE, r"Symbol\.iterator|\b{value:last}\s*=\s*\["),
@@ -421,8 +422,8 @@ MEANINGS = (
     ),
     Meaning(
         "numbers_sorted_as_text", r"expected \[ ?-?\d|expected -?[\d.]+ to|^[-+] +-?[\d.]+,?$|^-?[\d.]+ !== -?\d",
-        (At(Scope.REACHED, r"(?<!keys\()\b(?P<name>\w+)[\])]{0,2}(?:\.slice\(\))?\s*"
-            r"(?P<at>\.(?P<method>sort|toSorted)\(\))"),
+        (At(Scope.REACHED, r"(?<!keys\()(?:(?<![\w.])|(?<=\.\.\.))(?:\w+\.){0,3}(?P<name>\w+)"
+            r"[\])]{0,2}(?:\.slice\(\))?\s*(?P<at>\.(?P<method>sort|toSorted)\(\))"),
          Given(Scope.SAME_FUNCTION, r"\b{name}\s*:\s*(?:readonly )?number\[\]|\b(?={name}\b)\w*"
                r"(?i:price|amount|score|num(?:ber)?|total|duration|rating|count)s?\b")),
         "`{method}()` compares numbers as text",

@@ -65,8 +65,8 @@ MEANINGS = (
     ),
     Meaning(
         "result_taken_for_data", UNDEFINED + "|is not a function|" + ASSERTION,
-        (At(Scope.REACHED, _SAFE + r"(?:(?!^\})[\s\S]){0,600}?(?<![.\w])(?P<at>(?P=result))"
-            r"\.(?!(?:success|data|error|value|issues)\b)(?P<field>\w+)"),),
+        (At(Scope.REACHED, _SAFE + r"(?:(?!^\}|\b(?P=result) =)[\s\S]){0,600}?(?<![.\w])(?P<at>(?P=result))"
+            r"\.(?!(?:success|data|error|value|issues|then|catch)\b)(?P<field>\w+)"),),
         "`{result}` is the result of `safeParse`, not the data",
         "`safeParse` gives `{ success, data, error }`, so `{result}.{field}` at {place} is `undefined`.",
         "Check `{result}.success`, and read `{result}.data.{field}`.", write="{result}.data",
