@@ -146,5 +146,5 @@ def test_an_untracked_file_is_no_evidence_for_a_trace_of_another_project(project
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         git(root, *command)
     (root / "notes.py").write_text("def run(code):\n    return code\n")
-    trace = 'Traceback (most recent call last):\n  File "/opt/x/job.py", line 3, in run\nKeyError: \'code\'\n'
+    trace = "Traceback (most recent call last):\n  File \"/opt/x/job.py\", line 3, in run\nKeyError: 'code'\n"
     assert tracewhy.explain(trace, root=root).suspects == ()
