@@ -111,7 +111,7 @@ def _extract(bug: Bug, workspace: Workspace) -> Example:
     frames = [frame for failure in report.failures for error in failure.errors for frame in error.frames]
     places = {frame.definition or frame.location: frame.location for frame in frames if frame.location}
     hits = (n for n, at in enumerate(places.values(), 1) if bug.is_in_fixed_function(at.file, at.line))
-    are_tests = all(failure and failure.test for failure in failures)
+    are_tests = any(failure and failure.test for failure in failures)
     return Example(bug, list(filter(None, asked)), are_tests, next(hits, None), time.process_time() - started)
 
 

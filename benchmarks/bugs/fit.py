@@ -123,7 +123,7 @@ def _hit_counts(questions: Iterable[Question]) -> dict[str, list[int]]:
 
 
 def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Outcome:
-    entries: dict[str, list[tuple[float, bool, bool, bool]]] = {}  # confidence, function hit, line hit, settled
+    entries: dict[str, list[tuple[float, bool, bool, bool]]] = {}  # confidence, function hit, line hit, diagnosed
     for question in example.questions:
         model, its = Model.of(fitted, question.kind), chances[id(question)][:-1]
         best = [question.candidates[n] for n in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]]
@@ -137,7 +137,7 @@ def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Ou
             for c in best
         }
         ordered = sorted((d for d in question.diagnoses if d.name), key=lambda d: precision(d.kind, model.diagnoses))
-        hits |= {d.name: (d.is_fixed, d.is_line_fixed, not d.kind.endswith("/open")) for d in ordered}
+        hits |= {d.name: (d.is_fixed, d.is_line_fixed, True) for d in ordered}
         leads = {candidate.name: confidence for candidate, confidence in zip(best, confidences, strict=True)}
         ranked = with_diagnoses(leads, {d.name: precision(d.kind, model.diagnoses) for d in ordered})
         for name, confidence in list(ranked.items())[:MAX_SUSPECTS]:

@@ -19,7 +19,8 @@ def traceback(line):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(random.Random(1).randbytes(50_000), "binary"), (gzip.compress(b"log", mtime=0), "archive, unpack it")]
+    ("data", "cause"),
+    [(random.Random(1).randbytes(50_000), "binary"), (gzip.compress(b"log", mtime=0), "archive, unpack it")],
 )
 def test_binary_input_is_refused(data, cause):
     with pytest.raises(TracewhyError, match=cause):

@@ -37,6 +37,7 @@ _FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 class Case:
     workspace: Workspace
     symbols: Symbols
+    router: Routes
     search: Search
     failure: Failure | None
     prose: str
@@ -96,10 +97,6 @@ class Case:
         sources = ((frame.file for frame in self.frames), (hop.definition.file for hop in self.values.hops), by_words)
         columns = ([path for path in dict.fromkeys(paths) if not is_test(path)] for paths in sources)
         return list(dict.fromkeys(path for row in zip_longest(*columns) for path in row if path))
-
-    @cached_property
-    def router(self) -> Routes:
-        return Routes(self.symbols)
 
     @cached_property
     def routes(self) -> list[Route]:
@@ -216,9 +213,12 @@ def open_case(
     null = symptom.type if symptom.type in ("null", "undefined") else language.null
     kind = _kind(failure, prose, stacks)
     followed = [stack for stack in stacks if stack.frames or stack is stacks[0]][:2]
-    graphs = tuple(guard.run(follow_values, symbols, followed, null))
+    router = Routes(symbols)
+    graphs = tuple(guard.run(follow_values, router, followed, null))
     text = TextSearch(workspace, text_fields(workspace, failure, prose, stacks, kind), [f.file for f in frames[:4]])
-    return Case(workspace, symbols, search, failure, prose, kind, tuple(stacks), graphs, text, null, coverage, since)
+    return Case(
+        workspace, symbols, router, search, failure, prose, kind, tuple(stacks), graphs, text, null, coverage, since
+    )
 
 
 def _kind(failure: Failure | None, prose: str, stacks: list[ErrorStack]) -> InputKind:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from tracewhy.diagnose.operands import Operand, find_operands, marked_expression
 from tracewhy.diagnose.symptom import Symptom, read_symptom
-from tracewhy.knowledge.symptoms import Use
+from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, Error, Failure, Frame, Location, Relation
+from tracewhy.semantics.assertions import checked_values
 from tracewhy.semantics.bindings import argument_for
 from tracewhy.semantics.search import Search, unit_at
 from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
@@ -89,6 +90,14 @@ class ErrorStack:
             if found := find_operands(frame.statements, frame.frame.printed, self.symptom):
                 return frame, [replace(operand, is_certain=False) for operand in found] if is_indirect else found
         return None
+
+    @cached_property
+    def checked(self) -> list[Expression]:
+        """The values that a test found to be wrong. The innermost frame is then that test's."""
+        frame = next(iter(self.frames), None)
+        is_verdict = self.symptom.fault is Fault.ASSERTION or self.symptom.error in ("", "Error")
+        statements = frame.statements if frame and frame.is_test and is_verdict else []
+        return [value for statement in statements for value in checked_values(statement)]
 
     def passed_to(self, frame: ProjectFrame, parameter: str) -> tuple[ProjectFrame, Expression] | None:
         """The frame that called this one directly, and what it passed."""

@@ -35,11 +35,16 @@ _WORDS_UNDER_A_HEADLINE = 8
 _MACHINE_LINE = re.compile(
     r"\s|[$>=|+.]|\W{0,2}\d|[.FEsx]+ *(?:\[|$)|.{0,40}\b(?:DEBUG|INFO|WARN(?:ING)?|ERROR|CRITICAL)\b"
 )
+_STARTS_A_TEST_RUN = re.compile(
+    r" ?(?:RUN|DEV) +v\d|(?:PASS|FAIL) +\S+$|=+ test session starts|Creating test database|Found \d+ test|TAP version"
+)
 
 
 def is_described(failure: Failure, prose: str) -> bool:
     """Someone describes the failure. The stray lines of a log or a test run do not count."""
     lines = [line for line in prose.splitlines() if line.strip()]
+    if lines and _STARTS_A_TEST_RUN.match(lines[0]):
+        return False
     wordy = [line for line in lines if line.count(" ") >= 3 and not _MACHINE_LINE.match(line)]
     words = sum(word.isalpha() and word.islower() for line in wordy for word in line.split())
     has_headline = bool(lines) and not _MACHINE_LINE.match(lines[0]) and (failure.input_lines or (1,))[0] > 1

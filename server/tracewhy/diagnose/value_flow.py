@@ -10,26 +10,28 @@ from tracewhy.diagnose.origins import birth_of
 from tracewhy.diagnose.stacks import ErrorStack, ProjectFrame
 from tracewhy.diagnose.value_graph import AccessPath, FlowState, Hop, Link, Scope, ValueGraph
 from tracewhy.diagnose.worklist import Worklist, assumed, into_container, into_item, is_worth_a_search
-from tracewhy.knowledge.calls import COPIES, KEEPS_ITEMS
+from tracewhy.knowledge.calls import COPIES, KEEPS_ITEMS, PACKS_A_RECORD, RESPONSE_BODIES
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, DefinitionKind, Span
 from tracewhy.semantics.bindings import Write, argument_for, reaching
 from tracewhy.semantics.references import attribute_writes, callers, key_writes
-from tracewhy.semantics.symbols import Symbols
+from tracewhy.semantics.routes import Routes
 from tracewhy.syntax.body import BlockKind, Expression, ExprKind, StmtKind
+from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import Phrase
 
 _MAX_STATES = 220
 _WIDEST = 8  # parts of one expression
 
 
-def follow_values(symbols: Symbols, stacks: Sequence[ErrorStack], null: str) -> Iterator[ValueGraph]:
+def follow_values(routes: Routes, stacks: Sequence[ErrorStack], null: str) -> Iterator[ValueGraph]:
     for number, stack in enumerate(stacks):
-        yield _Flow(symbols, stack, null).run(0.5 if number else 1.0)
+        yield _Flow(routes, stack, null).run(0.5 if number else 1.0)
 
 
 class _Flow:
-    def __init__(self, symbols: Symbols, stack: ErrorStack, null: str) -> None:
+    def __init__(self, routes: Routes, stack: ErrorStack, null: str) -> None:
+        symbols, self._routes = routes.symbols, routes
         self._symbols, self._body, self._first = symbols, symbols.workspace.body, symbols.search.first
         self._stack, self._symptom, self._null = stack, stack.symptom, null
         self._work = Worklist(symbols.search, stack)
@@ -57,6 +59,8 @@ class _Flow:
             for access in ((), (None,), (None, None)) if self._symptom.use is Use.SERIALIZE else ((),):
                 wording = self._state(operand.value, operand.is_certain)
                 yield failing[0], operand.value, wording, 1.0 if operand.is_certain else 0.75, access
+        for value in self._stack.checked:
+            yield frames[0], value, Phrase("the test checks {}", value), len(self._stack.checked) ** -0.3, ()
         if not failing and self._symptom.type and frames and frames[0].callee and frames[0].call:
             # A library choked on a value of a known type, and most likely it was handed that value.
             for value in (a.parts[0] if a.is_keyword else a for a in frames[0].call.arguments):
@@ -109,8 +113,13 @@ class _Flow:
             case _:
                 is_either = value.is_binary and value.name in ("or", "and", "||", "&&", "??")
                 carries = is_either or (access and (value.name in ("+", "|") or value.is_spread))
+                carries = carries or self._is_wrong(state)
                 for part in self._first(_WIDEST, "parts of one expression", value.parts):
                     branch(state, part, 0.9 if len(value.parts) == 1 else 0.75, access if carries else None)
+
+    def _is_wrong(self, state: FlowState) -> bool:
+        """A wrong value, unlike one of the wrong type, can be due to anything that it is computed from."""
+        return state.is_offending and bool(self._stack.checked)
 
     def _item(self, state: FlowState, container: Expression, key: Expression) -> None:
         found = (
@@ -236,7 +245,10 @@ class _Flow:
             self._written_attribute(state, owners)
         # In JavaScript an attribute is a key, so the value may be found in an object literal.
         language = symbols.workspace.language(definition.file)
-        access = into_container(state.access, value.name) if language and language.is_script else None
+        is_key = (language and language.is_script) or self._stack.checked
+        access = into_container(state.access, value.name) if is_key else None
+        if value.name in RESPONSE_BODIES and self._stack.checked:
+            self._work.branch(state, value.parts[0], 0.5, state.access)
         self._work.branch(state, value.parts[0], 0.5, access)
 
     def _written_attribute(self, state: FlowState, owners: list[Definition]) -> None:
@@ -257,6 +269,8 @@ class _Flow:
 
     def _call(self, state: FlowState) -> None:
         call, definition, symbols = state.value, state.definition, self._symbols
+        if self._stack.checked and self._through_record(state):
+            return
         known = symbols.callees(call, definition, guess=False)
         found = guessed = known or symbols.callees(call, definition, guess=is_worth_a_search(state, 0.5))
         if state.is_offending and len(state.hop.path) <= 2 and state.strength > 0.9:
@@ -274,9 +288,23 @@ class _Flow:
                 self._results(onward, Scope(callee, called_by=(call, state.scope)), likelihood)
         if not found:
             self._through_built_in(state)
-        access = None if found else _in_arguments(call.name, state.access)
+        access = None if found else () if self._is_wrong(state) else _in_arguments(call.name, state.access)
         for part in self._first(6, "parts of one expression", filter(None, (call.receiver, *call.arguments))):
             self._work.branch(state, part, 0.45 if found else 0.75, None if part.kind is ExprKind.CLOSURE else access)
+
+    def _through_record(self, state: FlowState) -> bool:
+        """Follow a checked value through a test client's request, and through what only packs or unpacks it."""
+        call, access = state.value, state.access
+        routes = self._routes.requested(call) if is_test(state.definition.file) else []
+        for handler in (handler for route in routes for handler in route.handlers):
+            methods = [m for m in self._symbols.members(handler) if m.is_callable] if handler.is_class else [handler]
+            for function in methods:
+                self._results(state, Scope(function), len(methods) ** -0.5)
+        if access and (call.name in PACKS_A_RECORD or call.name[:1].isupper()):
+            for part in filter(None, (call.receiver, *call.arguments)):
+                inner = into_item(access, part.name) if part.is_keyword and call.name[:1].isupper() else access
+                self._work.branch(state, part.parts[0] if part.is_spread else part, 0.3, inner)
+        return bool(routes)
 
     def _through_built_in(self, state: FlowState) -> None:
         call = state.value
@@ -300,10 +328,13 @@ class _Flow:
         function, share = scope.definition, 0.9 * likelihood
         body = self._body(function)
         results = [statement for statement in body.statements if statement.kind is StmtKind.YIELD] or body.returns
+        if not function.file.endswith(".py"):  # a handler in Express sends its result
+            results = results + [s for s in body.statements if s.value and s not in results and _is_sent(s.value)]
         # A decorated generator is a fixture or a context manager, and stands for what it yields.
         onward = replace(state, access=into_item(state.access)) if body.is_generator and not body.decorators else state
         for value in self._first(10, "results of one function", filter(None, (result.value for result in results))):
-            wording = Phrase("{} yields {}" if body.is_generator else "{} returns {}", function, value)
+            verb = "yields" if body.is_generator else "calls" if _is_sent(value) else "returns"
+            wording = Phrase("{} {!s} {}", function, verb, value)
             self._work.hop(onward, Link.RETURNED, scope, value, wording, share)
         if state.is_offending and self._symptom.fault is Fault.NULL and not body.is_generator:
             ends = [(s.line, "{} returns {!s}") for s in body.returns if s.value is None]
@@ -329,3 +360,7 @@ def _in_arguments(name: str, access: AccessPath) -> AccessPath:
         return access
     is_pair = name in ("items", "enumerate", "entries") and access and access[1:2] == (1,)
     return (access[0], *access[2:]) if access and is_pair else None
+
+
+def _is_sent(value: Expression) -> bool:
+    return value.is_call and value.name in ("json", "send") and value.root.name in ("res", "reply")

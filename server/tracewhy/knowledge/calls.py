@@ -11,6 +11,10 @@ def _by_name(table: dict[T, str]) -> dict[str, T]:
     return {name: value for value, names in table.items() for name in names.split()}
 
 
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 RESULT_TYPES = _by_name({
     "str": "str repr input join format decode strip lower upper getenv", "bytes": "bytes encode check_output",
     "list": "list sorted split splitlines readlines findall", "int": "int len",
@@ -39,6 +43,13 @@ COMMON_METHODS = frozenset(
 # Calls and subscripts that give text, whatever it stands for.
 GIVES_TEXT = r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b"
 
+# What holds a response's content, and the calls that give the same fields in another form.
+RESPONSE_BODIES = ("json", "data", "body", "context")
+PACKS_A_RECORD = _words(
+    "json get_json send jsonify loads dumps parse stringify asdict model_dump model_validate to_dict dump render"
+)
+ORDERS = _words("sorted sort toSorted order_by orderBy sort_values argsort nlargest nsmallest")
+
 HTTP_METHODS = ("get", "post", "put", "patch", "delete")
 DECLARES_ROUTE = (*HTTP_METHODS, "route", "api_route", "path", "re_path", "register", "add_url_rule", "all")
 # By package, the calls that change nothing and only return a new value.
@@ -55,43 +66,8 @@ RETURNS_A_COPY = {
 # Namesakes of those that return a copy, when given at most one plain argument: they move a file, store a row or wait.
 ACTS_ON_ONE_ARGUMENT = frozenset({"replace", "rename", "merge", "join"})
 # Called for what they do, so a function may well end with one.
-CALLED_FOR_EFFECT = frozenset(
-    {
-        "print",
-        "log",
-        "info",
-        "debug",
-        "warn",
-        "warning",
-        "error",
-        "commit",
-        "close",
-        "save",
-        "append",
-        "push",
-        "add",
-        "write",
-        "update",
-        "sort",
-        "extend",
-        "refresh",
-        "forEach",
-    }
+CALLED_FOR_EFFECT = _words(
+    "print log info debug warn warning error commit close save append push add write update sort extend refresh forEach"
 )
-RETURNS_AN_ITERATOR = frozenset(
-    {
-        "map",
-        "filter",
-        "zip",
-        "iter",
-        "enumerate",
-        "reversed",
-        "reader",
-        "DictReader",
-        "finditer",
-        "iterdir",
-        "rglob",
-        "chain",
-    }
-)
+RETURNS_AN_ITERATOR = _words("map filter zip iter enumerate reversed reader DictReader finditer iterdir rglob chain")
 READS_TO_THE_END = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})

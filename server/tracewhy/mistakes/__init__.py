@@ -10,6 +10,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.guard import Guard
 from tracewhy.mistakes import rules
 from tracewhy.mistakes.diffs import unified_diff
+from tracewhy.mistakes.precedence import reconciled
 from tracewhy.model import Diagnosis
 
 RULES = sorted(module.name for module in pkgutil.iter_modules(rules.__path__))
@@ -21,4 +22,4 @@ def diagnose(case: Case, guard: Guard) -> list[Diagnosis]:
         for diagnosis in guard.run(import_module(f"{rules.__name__}.{rule}").find, case):
             fix = diagnosis.fix and replace(diagnosis.fix, diff=unified_diff(case.workspace, diagnosis.fix.edits))
             found.append(replace(diagnosis, rule=diagnosis.rule or rule, fix=fix))
-    return found
+    return reconciled(case, found)

@@ -56,7 +56,7 @@ class Model:
 def precision(kind: str, counts: Mapping[str, Sequence[int]]) -> float:
     """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
     (right, total), is_settled = counts.get(kind, (0, 0)), not kind.endswith("/open")
-    share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.3)) / (total + _ASSUMED_CASES)
+    share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.5)) / (total + _ASSUMED_CASES)
     return min(share, 0.97 if is_settled and total >= _FEW_CASES else BELOW_HIGH)
 
 

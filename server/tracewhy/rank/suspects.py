@@ -54,7 +54,7 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     for definition, entries in by_definition.items():
         best = max(entries, key=lambda suspect: suspect.confidence)
         # A diagnosis stands on its own facts, whatever the other failures point to.
-        is_shared = are_tests and not (best.diagnosis and best.diagnosis.is_settled)
+        is_shared = any(failure.test for failure in ranked) and not best.diagnosis
         confidence = scoring.merged_confidence([s.confidence for s in entries], len(ranked), share_a_cause=is_shared)
         leading = sum(failure.suspects[0].definition == definition for failure in ranked)
         text = (

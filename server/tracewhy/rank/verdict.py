@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
-from tracewhy.diagnose.relevance import is_problem_report
 from tracewhy.model import Definition, Diagnosis, Report, Suspect, Verdict
 from tracewhy.rank.candidates import Candidates
+from tracewhy.rank.relevance import is_problem_report
 from tracewhy.signals.catalog import Named, Quoted, Stack
 from tracewhy.syntax.languages import language_of
 from tracewhy.text.sentences import Phrase, say

@@ -12,9 +12,10 @@ from tracewhy.signals import (
     stack,
     values,
     words,
+    wrong_values,
 )
 from tracewhy.signals.signal import Describer, Finder
 
-_MODULES = (stack, values, missing_names, call_graph, mentions, words, coverage, history, size_and_place)
+_MODULES = (stack, values, wrong_values, missing_names, call_graph, mentions, words, coverage, history, size_and_place)
 FINDERS: list[Finder] = [finder for module in _MODULES for finder in getattr(module, "FINDERS", ())]
 DESCRIBERS: list[Describer] = [describer for module in _MODULES for describer in getattr(module, "DESCRIBERS", ())]

@@ -44,6 +44,21 @@ class Flow(Family):
     RECEIVED_AT_CRASH, RECEIVED_IN_CALLER = Signal(), Signal()
 
 
+class Computed(Family):
+    KIND = "wrong_value"
+    ON_PATH, SHARE = (
+        Signal(0.8, "{0} at {1} goes into {2}, which the test checks.", "helps to compute the wrong value")
+        for _ in range(2)
+    )
+    SIGN = Signal(2.5, "The value has the wrong sign, and {0} at {1} subtracts.", "the sign can turn here")
+    CAP = Signal(2.5, "The wrong value is {2}, the very bound of {0} at {1}.", "the wrong value is this bound")
+    ORDER = Signal(2.5, "The test is about an order, and {0} at {1} sets one.", "sets the order")
+    BOUNDARY = Signal(2.5, "The test uses {2}, the very boundary of {0} at {1}.", "the test sits on this boundary")
+    FACTOR = Signal(2.5, "The value is off by a factor of {2}, which {0} at {1} uses.", "uses the factor {2}")
+    BY_ONE = Signal(1.5, "The value is off by one, and {0} at {1} could make it so.", "may be off by one")
+    UNITS = Signal(2.5, "{0} at {1} adds what its names call a count and a price.", "adds a count to a price")
+
+
 class Printed(Family):
     KIND = "printed_value"
     VALUE = Signal(1.5, "The printed values show that {0} at {1}.", "{0}")

@@ -461,24 +461,6 @@ MEANINGS = (
         "Name one in the scheme, such as `sqlite+aiosqlite://` or `postgresql+asyncpg://`.",
     ),
     Meaning(
-        "flask_uri_set_late", r"Either 'SQLALCHEMY_DATABASE_URI' or 'SQLALCHEMY_BINDS' must be set",
-        (At(Scope.FAILING, r"\.init_app\(|\bSQLAlchemy\("),
-         Given(Scope.SAME_FILE, r"(?:\.init_app|\bSQLAlchemy)\(.*\n(?:.*\n){0,30}?.*"
-               r"(?P<at>SQLALCHEMY_DATABASE_URI|\.config\.from_\w+\()", note="configures the app")),
-        "the database is set up before the app is configured",
-        "Flask-SQLAlchemy reads `SQLALCHEMY_DATABASE_URI` at {place}, before {other} configures the app.",
-        "Move this call below the configuration.",
-    ),
-    Meaning(
-        "flask_models_make_own_instance", f"{NOT_REGISTERED}|{NO_TABLE}",
-        (Given(PY, r"\A(?![\s\S]*(?:\(db\.Model|\bFlask\())[\s\S]*?^(?P<at>db = SQLAlchemy\()", note="makes `db`"),
-         At(PY, r"\A(?=[\s\S]*^class \w+\(db\.Model)[\s\S]*?^(?P<at>db = SQLAlchemy\()")),
-        "the models make a second `SQLAlchemy` instance",
-        "{other} already makes `db`. The models use another one, made at {place}, and `init_app` and `create_all` "
-        "act only on the instance that they are called on.",
-        "Import `db` from the module of {other} in place of making a new one.",
-    ),
-    Meaning(
         "flask_second_instance", NOT_REGISTERED,
         (Given(PY, r"\A(?=[\s\S]*^class \w+\(db\.Model)[\s\S]*?^(?P<at>db = SQLAlchemy\()", note="serves the models"),
          At(PY, r"\A(?![\s\S]*^class \w+\(db\.Model)[\s\S]*?\b(?P<at>\w+ = SQLAlchemy\()")),
@@ -486,13 +468,5 @@ MEANINGS = (
         "The models use the instance at {other}, but {place} makes a second one, and each must be registered with the "
         "app by itself.",
         "Import the models' `db` here, and call `db.init_app(app)` on it.",
-    ),
-    Meaning(
-        "flask_init_app_missing", NOT_REGISTERED,
-        (Given(PY, r"\b(?P<db>\w+) = SQLAlchemy\((?!app)", note="makes `{db}` without an app"),
-         Unless(PY, r"\b{db}\.init_app\("), At(PY, r"\b(?P<app>\w+) = Flask\(")),
-        "`{db}.init_app` is never called",
-        "{other} makes `{db}` without an app, and nothing registers it with the app made at {place}.",
-        "Call `{db}.init_app({app})` once the app is configured.",
     ),
 )  # fmt: skip

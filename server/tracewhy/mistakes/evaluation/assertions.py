@@ -1,47 +1,15 @@
-"""What a test's assertion compares, and how that comes out when it is evaluated."""
+"""How a test's assertion comes out when it is evaluated."""
 
 from __future__ import annotations
 
 import contextlib
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.evaluation.interpreter import FAILURES, Evaluation, Variables
 from tracewhy.mistakes.evaluation.operations import Instance, are_equal
-from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
-
-_COMPARES = re.compile(r"assert\w*Equals?|assertIs|(?:deep)?(?:[sS]trict)?[eE]qual|to(?:Be|BeCloseTo|(?:Strict)?Equal)")
-_TOLERANCES = {"assertAlmostEqual": 5e-8, "toBeCloseTo": 5e-3}
-
-
-@dataclass(frozen=True, slots=True)
-class Assertion:
-    body: Body
-    statement: Statement
-    sides: tuple[Expression, ...]  # one alone must be true
-    tolerance: float = 0.0
-    is_negated: bool = False
-
-
-def read_assertion(body: Body, statement: Statement) -> Assertion | None:
-    value = statement.value
-    if value is None:
-        return None
-    if statement.kind is StmtKind.ASSERT or (value.name in ("assertTrue", "ok", "assert") and value.arguments):
-        value = value if statement.kind is StmtKind.ASSERT else value.arguments[0]
-        is_equality = value.is_binary and value.name in ("==", "===", "is") and len(value.parts) == 2
-        return Assertion(body, statement, value.parts if is_equality else (value,))
-    if value.name == "assertFalse" and value.arguments:
-        return Assertion(body, statement, value.arguments[:1], is_negated=True)
-    if not value.is_call or not _COMPARES.fullmatch(value.name):
-        return None
-    is_fluent = value.name.startswith("to")
-    if is_fluent and not (value.receiver and value.receiver.name == "expect"):
-        return None
-    sides = (*(value.receiver.arguments[:1] if is_fluent and value.receiver else ()), *value.arguments)[:2]
-    return Assertion(body, statement, sides, _TOLERANCES.get(value.name, 0.0)) if len(sides) == 2 else None
+from tracewhy.semantics.assertions import Assertion, read_assertion
 
 
 def outcome(

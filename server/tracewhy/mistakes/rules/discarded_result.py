@@ -8,10 +8,7 @@ from dataclasses import replace
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import FlowState
 from tracewhy.knowledge.calls import ACTS_ON_ONE_ARGUMENT, RETURNS_A_COPY
-from tracewhy.mistakes.edits import (
-    at_value,
-    wrapped,
-)
+from tracewhy.mistakes.edits import at_value, wrapped
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.syntax.body import BlockKind, Expression, StmtKind
 from tracewhy.text.sentences import say

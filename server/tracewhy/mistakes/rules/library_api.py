@@ -9,9 +9,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.modules import STANDARD_MODULES
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.mistakes.edits import (
-    misspelling,
-)
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Diagnosis, Fix
 from tracewhy.text.sentences import listed, say
 from tracewhy.text.spelling import likeness

@@ -9,10 +9,7 @@ from itertools import islice
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.symptom import read_meanings
 from tracewhy.knowledge.meanings import Alike, At, Check, Given, Meaning, Unless
-from tracewhy.mistakes.edits import (
-    import_edit,
-    replacement,
-)
+from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.text.sentences import say

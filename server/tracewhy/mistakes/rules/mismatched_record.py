@@ -7,9 +7,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import (
-    misspelling,
-)
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.mistakes.references import References, missed_names
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.semantics.name_groups import Group

@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
-from tracewhy.mistakes.edits import (
-    replacement,
-)
+from tracewhy.mistakes.edits import replacement
 from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location
 from tracewhy.text.sentences import say

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import (
-    indentation,
-    insertion,
-)
+from tracewhy.mistakes.edits import indentation, insertion
 from tracewhy.model import DefinitionKind, Diagnosis, Fix, Location
 from tracewhy.semantics.bindings import bindings
 from tracewhy.text.sentences import say

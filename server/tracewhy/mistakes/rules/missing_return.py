@@ -9,11 +9,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import Birth
 from tracewhy.knowledge.calls import CALLED_FOR_EFFECT
 from tracewhy.knowledge.symptoms import NULLS, Fault
-from tracewhy.mistakes.edits import (
-    indentation,
-    insertion,
-    wrapped,
-)
+from tracewhy.mistakes.edits import indentation, insertion, wrapped
 from tracewhy.model import Definition, Diagnosis, Edit, Fix, Location
 from tracewhy.syntax.body import BlockKind, Body, Expression, ExprKind, Statement, StmtKind
 from tracewhy.text.sentences import say

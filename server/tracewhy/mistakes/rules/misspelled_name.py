@@ -8,12 +8,11 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import (
-    misspelling,
-)
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.mistakes.references import Mention, References, missed_names
 from tracewhy.model import Diagnosis, Location, Step
 from tracewhy.semantics.name_groups import Group
+from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
@@ -47,7 +46,7 @@ def _nearest(case: Case, references: References, wanted: str, use: Mention) -> t
     options: dict[str, tuple[float, Group | None]] = {name: (likeness(name, wanted) + 0.5, None) for name in offered}
     for group in (group for file in references.files if words[file] & similar for group in references.groups(file)):
         for name, span in group.names.items():
-            if (alike := likeness(name, wanted)) and _can_be_meant(case, references, group, name, alike, use):
+            if (alike := likeness(name, wanted)) and _can_be_meant(case, references, group, name, wanted, use):
                 score = alike + 0.5 * (name in offered) + 0.1 * (references.closeness(group.file, span.line) < 2) + 0.01
                 options[name] = max(options.get(name, (0, None)), (score, group), key=lambda option: option[0])
     ranked = sorted(options.items(), key=lambda item: -item[1][0])
@@ -56,12 +55,13 @@ def _nearest(case: Case, references: References, wanted: str, use: Mention) -> t
     return ranked[0][0], ranked[0][1][1], ranked[0][1][0]
 
 
-def _can_be_meant(case: Case, references: References, group: Group, name: str, alike: float, use: Mention) -> bool:
-    closeness = references.closeness(group.file, group.names[name].line)
+def _can_be_meant(case: Case, references: References, group: Group, name: str, wanted: str, use: Mention) -> bool:
+    closeness, alike = references.closeness(group.file, group.names[name].line), likeness(name, wanted)
     if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
         return name in case.symptom.offered
     if not group.is_record:  # a class `Order` is not what the key `order` meant
-        return alike == 1 or (alike > 1 and name.lower() != name == name.upper()) or (alike > 1 and "_" in name)
+        is_class = name[:1].isupper() and not name.isupper()
+        return alike >= 1 and (wanted[:1].isupper() or not is_class)
     is_lookup = case.symptom.fault in (Fault.MISSING_KEY, Fault.NULL)
     is_near = closeness < 2 or text_kind(group.file) is TextKind.ENVIRONMENT
     return (
@@ -89,5 +89,8 @@ def _diagnosis(
             found = misspelling(case, group.file, [group.names[meant]], wanted, claim)
             return replace(found, related=related, is_settled=is_settled)
     here = [m.span for m in uses if m.file == use.file and (m.span.line == use.span.line or score >= 1)]
+    if use.is_declaration:  # a test's parameter, which its body reads too
+        test = unit_at(case.workspace, use.file, use.span.line)
+        here += [m.span for m in references.mentions(wanted) if unit_at(case.workspace, m.file, m.span.line) == test]
     related = tuple(Step(m.location, say("also spells it {}", wanted)) for m in uses if m.span not in here)
     return replace(misspelling(case, use.file, here, meant, claim), related=related, is_settled=is_settled)

@@ -8,9 +8,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Use
-from tracewhy.mistakes.edits import (
-    misspelling,
-)
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Diagnosis
 from tracewhy.text.sentences import say
 

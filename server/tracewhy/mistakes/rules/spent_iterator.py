@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.calls import READS_TO_THE_END, RETURNS_AN_ITERATOR
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.mistakes.edits import (
-    wrapped,
-)
+from tracewhy.mistakes.edits import wrapped
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.semantics.bindings import sole_value
 from tracewhy.syntax.body import BlockKind, Body, Expression, ExprKind, Statement, StmtKind

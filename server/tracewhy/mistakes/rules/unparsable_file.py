@@ -6,11 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
-from tracewhy.mistakes.edits import (
-    indentation,
-    insertion,
-    replacement,
-)
+from tracewhy.mistakes.edits import indentation, insertion, replacement
 from tracewhy.model import Diagnosis, Fix
 from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import say

@@ -11,10 +11,11 @@ from tracewhy.diagnose.printed import UNREADABLE, literal
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes.edits import operator_span, replacement
-from tracewhy.mistakes.evaluation.assertions import Assertion, outcome, read_assertion
+from tracewhy.mistakes.evaluation.assertions import outcome
 from tracewhy.mistakes.evaluation.interpreter import Evaluation, Node
 from tracewhy.mistakes.evaluation.operations import Roughly
 from tracewhy.model import Definition, Diagnosis, Edit, Fix, Location
+from tracewhy.semantics.assertions import Assertion, read_assertion
 from tracewhy.semantics.bindings import bindings
 from tracewhy.syntax.body import BlockKind, Expression, ExprKind, Statement, StmtKind
 from tracewhy.syntax.languages import is_test

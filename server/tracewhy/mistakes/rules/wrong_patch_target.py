@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
-from tracewhy.mistakes.edits import (
-    misspelling,
-)
+from tracewhy.mistakes.edits import misspelling
 from tracewhy.model import Diagnosis, Location
 from tracewhy.semantics.python_modules import python_module_name
 from tracewhy.syntax.body import Expression

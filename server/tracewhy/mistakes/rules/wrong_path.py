@@ -9,10 +9,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import (
-    at_value,
-    misspelling,
-)
+from tracewhy.mistakes.edits import at_value, misspelling
 from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span
 from tracewhy.syntax.languages import text_kind

@@ -1,0 +1,36 @@
+"""Several rules may see one mistake. This keeps the account that knows most, so that they do not split its weight."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tracewhy.diagnose.case import Case
+from tracewhy.model import Diagnosis
+from tracewhy.semantics.search import unit_at
+
+_BY_NAME_ALONE = ("misspelled_name", "mismatched_record", "unknown_name")  # the one that knows more comes first
+_LONE_EDIT = "lone_edit"
+
+
+def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
+    edit = next((each for each in found if each.rule == _LONE_EDIT), None)
+    kept = [each for each in found if each.rule not in (*_BY_NAME_ALONE, _LONE_EDIT)]
+    for rule in _BY_NAME_ALONE:
+        if not any(each.is_settled and each.file for each in kept):
+            kept += [each for each in found if each.rule == rule and (each.is_settled or not kept)]
+    if edit is None or any(each.file is None and each.is_settled for each in kept):
+        return kept
+    # History says which end of a disagreement moved, and another rule may say why that matters.
+    here = [each for each in kept if _is_at(case, each, edit)]
+    others = [replace(each, is_settled=False) for each in kept if each not in here]
+    if best := min(here, key=lambda each: (not each.is_settled, not each.entry), default=None):
+        span = best.span if best.span.line == edit.span.line else edit.span
+        edit = replace(best, span=span, claim=f"{best.claim} {edit.claim}", is_settled=True, rule=_LONE_EDIT)
+    return [edit, *others]
+
+
+def _is_at(case: Case, diagnosis: Diagnosis, edit: Diagnosis) -> bool:
+    if diagnosis.file is None or diagnosis.file != edit.file:
+        return False
+    units = {unit_at(case.workspace, diagnosis.file, each.span.line) for each in (diagnosis, edit)}
+    return len(units) == 1 or abs(diagnosis.span.line - edit.span.line) <= 1
