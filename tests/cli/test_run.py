@@ -120,7 +120,7 @@ def test_a_server_is_explained_while_it_runs_and_each_failure_once(project, term
         session.expect("at site_app.py:8 in share")
         session.process.terminate()
         assert session.finish() == 128 + signal.SIGTERM
-    assert session.text.count("at site_app.py:5 in price") == 1
+    assert session.text.count("    at site_app.py:5 in price") == 1
 
 
 def test_the_program_has_the_terminal_and_its_size(tmp_path):

@@ -64,7 +64,7 @@ def test_nothing_reaches_an_item_of_none(explained):
         python app.py
         """
     )
-    assert "`user` is None" in said(report)
+    assert 'nothing tests for it before `user["name"]`' in said(report)
     assert 'reaches `user["name"]`' not in said(report)
 
 

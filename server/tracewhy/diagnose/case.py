@@ -133,6 +133,12 @@ class Case:
                     texts += [self.workspace.text(path).text] * (text_kind(path) is TextKind.TEMPLATE)
         return files
 
+    @cached_property
+    def files_near(self) -> list[str]:
+        """Those that the failure reached, and then those that they import."""
+        imported = (path for file in self.files_reached for path in self.symbols.imports.imported_by(file))
+        return list(dict.fromkeys([*self.files_reached, *imported]))
+
     def uses_package(self, name: str) -> bool:
         """A frame lies in it, or the project mentions it. The package's own repository does not count."""
         files = self.workspace.files

@@ -47,7 +47,7 @@ def find_operands(statements: list[Statement], printed: PrintedFrame, symptom: S
         if value.kind in _CAN_VARY or symptom.fault is Fault.WRONG_TYPE
     ]
     if symptom.fault is Fault.NULL:
-        pairs = [pair for pair in pairs if not pair[0].is_self]
+        pairs = [pair for pair in pairs if not pair[0].is_self and not _is_arithmetic(pair[0])]
     if symptom.use is Use.SLICE:
         pairs = [pair for pair in pairs if pair[0].kind is not ExprKind.NUMBER]
     spelled = symptom.expression.removeprefix("this.")
@@ -123,7 +123,7 @@ def _operands(expression: Expression, symptom: Symptom) -> tuple[Expression, ...
         ):
             return parts[1:]
         case Use.OPERATOR if expression.is_binary and name not in _LOGIC and symptom.operator in ("", name):
-            return parts
+            return {"left": parts[:1], "right": parts[1:]}.get(symptom.side, parts)
         case Use.DIVIDE if expression.is_binary and name in ("/", "//", "%"):
             return parts[1:]
         case Use.AWAIT if kind is ExprKind.AWAIT:
@@ -133,6 +133,10 @@ def _operands(expression: Expression, symptom: Symptom) -> tuple[Expression, ...
         case Use.NAME if expression.is_name and name == symptom.name:
             return (expression,)
     return ()
+
+
+def _is_arithmetic(value: Expression) -> bool:
+    return value.is_binary and value.name in ("+", "-", "*", "/", "//", "%")
 
 
 def _is_mangled(symptom: Symptom, name: str) -> bool:

@@ -49,8 +49,10 @@ def _null_result(call: Expression, null: str) -> tuple[Birth, Phrase] | None:
     name, defaults_to_null = call.name, bool(call.arguments) and call.arguments[-1].kind is ExprKind.NULL
     if name == "get" and call.receiver and (len(call.arguments) == 1 or defaults_to_null):
         return Birth.LOOKUP, Phrase("{} gives {!s} when {} is missing", call, null, call.arguments[0])
+    if name == "get" and call.receiver and call.receiver.name in ("session", "db") and len(call.arguments) == 2:
+        return Birth.LOOKUP, Phrase("{} gives {!s} when no row has that key", call, null)
     is_lookup = name in calls.NULL_WHEN_ABSENT or (name in calls.NULL_BY_DEFAULT and defaults_to_null)
-    if is_lookup or (name == "find" and null == "undefined"):
+    if is_lookup or (name == "find" and call.receiver):
         return Birth.LOOKUP, Phrase("{} gives {!s} when it finds nothing", call, null)
     in_place = (flag := call.keyword("inplace")) and flag.text == "True"
     is_void = null == "None" and (name in calls.ALWAYS_NULL or in_place)

@@ -28,7 +28,7 @@ from tracewhy.model import Error, Failure
 _MESSAGE_LIMIT = 1000
 _TEXT_LIMIT = 6000
 _MAX_ERRORS = 6
-_QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{2,60})\1""")
+_QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{1,60})\1""")
 _SUGGESTION = re.compile(r"Did you mean:? ['\"]((?!__)[\w.:/-]+)['\"]")
 
 
@@ -43,6 +43,7 @@ class Symptom:
     other_type: str = ""  # of the second operand
     wants: str = ""  # the type that was needed
     operator: str = ""
+    side: str = ""  # of that operator on which the null stood: `left` or `right`
     function: str = ""  # what was called
     takes: str = ""  # how many arguments it takes, or lacks
     given: str = ""
@@ -73,6 +74,9 @@ def read_symptom(error: Error) -> Symptom:
     facts = {key: value for key, value in found.groupdict().items() if value} if found else {}
     for key in facts.keys() & {"type", "other_type"}:
         facts[key] = facts[key].rstrip(".").rpartition(".")[2]
+    if use is Use.OPERATOR and found and {facts.get("type"), facts.get("other_type")} & NULLS:
+        is_left = (found.start("type") < found.start("other_type")) == (facts["type"] in NULLS)
+        facts["side"] = "" if facts["type"] == facts["other_type"] else "left" if is_left else "right"
     if facts.get("other_type") in NULLS:
         facts["type"], facts["other_type"] = facts["other_type"], facts["type"]
     facts["suggestion"] = "".join(_SUGGESTION.findall(said)[:1])

@@ -299,7 +299,7 @@ class _Flow:
         for handler in (handler for route in routes for handler in route.handlers):
             methods = [m for m in self._symbols.members(handler) if m.is_callable] if handler.is_class else [handler]
             for function in methods:
-                self._results(state, Scope(function), len(methods) ** -0.5)
+                self._results(state, Scope(function), len(methods) ** -0.5, Link.RESPONSE)
         if access and (call.name in PACKS_A_RECORD or call.name[:1].isupper()):
             for part in filter(None, (call.receiver, *call.arguments)):
                 inner = into_item(access, part.name) if part.is_keyword and call.name[:1].isupper() else access
@@ -324,7 +324,7 @@ class _Flow:
             for result in (*closure.parts, *(s.value for s in returns if s.value)):
                 self._work.branch(state, result, 0.8, into_item(state.access) if call.name == "map" else state.access)
 
-    def _results(self, state: FlowState, scope: Scope, likelihood: float) -> None:
+    def _results(self, state: FlowState, scope: Scope, likelihood: float, link: Link = Link.RETURNED) -> None:
         function, share = scope.definition, 0.9 * likelihood
         body = self._body(function)
         results = [statement for statement in body.statements if statement.kind is StmtKind.YIELD] or body.returns
@@ -335,7 +335,7 @@ class _Flow:
         for value in self._first(10, "results of one function", filter(None, (result.value for result in results))):
             verb = "yields" if body.is_generator else "calls" if _is_sent(value) else "returns"
             wording = Phrase("{} {!s} {}", function, verb, value)
-            self._work.hop(onward, Link.RETURNED, scope, value, wording, share)
+            self._work.hop(onward, link, scope, value, wording, share)
         if state.is_offending and self._symptom.fault is Fault.NULL and not body.is_generator:
             ends = [(s.line, "{} returns {!s}") for s in body.returns if s.value is None]
             if body.falls_through and self._null in ("None", "undefined") and body.statements:

@@ -25,6 +25,7 @@ class Link(StrEnum):
     ASSIGNED = auto()
     ARGUMENT = auto()
     RETURNED = auto()
+    RESPONSE = auto()  # a route's handler gave it to a test client
     ATTRIBUTE = auto()
     KEY = auto()
     CONSTANT = auto()

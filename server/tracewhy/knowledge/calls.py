@@ -16,12 +16,14 @@ def _words(names: str) -> frozenset[str]:
 
 
 RESULT_TYPES = _by_name({
-    "str": "str repr input join format decode strip lower upper getenv", "bytes": "bytes encode check_output",
+    "str": "str repr input join format decode strip lower upper getenv read_text",
+    "bytes": "bytes encode check_output read_bytes",
     "list": "list sorted split splitlines readlines findall", "int": "int len",
     "dict_keys": "keys", "dict_values": "values", "dict_items": "items",
 })  # fmt: skip
-NULL_WHEN_ABSENT = frozenset(
-    {"match", "search", "fullmatch", "getenv", "which", "fetchone", "first", "querySelector", "getElementById"}
+NULL_WHEN_ABSENT = _words(
+    "match search fullmatch getenv which fetchone first scalar one_or_none scalar_one_or_none get_or_none find_one"
+    " select_one querySelector getElementById getItem findOne findById findByPk findUnique findFirst"
 )
 NULL_BY_DEFAULT = ("getattr", "next", "pop", "get")  # when the last argument says so
 ALWAYS_NULL = frozenset({"sort", "reverse", "append", "extend", "update", "insert", "shuffle", "print"})  # in Python
@@ -71,3 +73,13 @@ CALLED_FOR_EFFECT = _words(
 )
 RETURNS_AN_ITERATOR = _words("map filter zip iter enumerate reversed reader DictReader finditer iterdir rglob chain")
 READS_TO_THE_END = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})
+# Methods, and decorators of functions, whose result a framework goes on with.
+HOOK_NAMES = (
+    r"clean_\w+|validate(?:_\w+)?|get_(?:queryset|context_data|object|success_url|absolute_url|serializer_class|form\w*)"
+    r"|form_(?:in)?valid|to_(?:representation|internal_value|python)|dispatch|create|update|__(?:str|repr|a?enter|iter|len)__"
+)
+HOOK_DECORATORS = _words(
+    "validator field_validator model_validator root_validator field_serializer computed_field validates pre_load"
+    " post_load pre_dump post_dump property cached_property hybrid_property fixture user_loader after_request"
+    " middleware context_processor template_filter filter simple_tag"
+)

@@ -26,28 +26,8 @@ STANDARD_NAMES = {
 }
 # Each of these modules has a member of its own name. These attributes are the member's, not the module's.
 NAMESAKES = {"datetime": r"now|utcnow|today|strptime|from\w+|combine"}
-NODE_MODULES = (
-    "assert",
-    "child_process",
-    "fs",
-    "http",
-    "https",
-    "os",
-    "path",
-    "url",
-    "util",
-    "zlib",
-    "crypto",
-    "buffer",
-    "dns",
-    "domain",
-    "events",
-    "module",
-    "net",
-    "stream",
-    "timers",
-    "tls",
-    "vm",
+NODE_MODULES = frozenset(
+    "assert child_process fs http https os path url util zlib crypto buffer dns domain events net stream timers tls vm".split()  # noqa: SIM905
 )
 # The packages that are installed under another name than they are imported by.
 DISTRIBUTIONS = {

@@ -27,17 +27,19 @@ LOST_UPDATES = (
 )
 
 COMPLAINS = (
-    r"(?i)\b(?:bugs?|crash\w*|fail\w*|\w*errors?|\w*exceptions?|\w*warnings?|traceback|wrong\w*|incorrect\w*|invalid|broken|breaks?"
-    r"|regress\w+|missing|ignor\w+|los(?:t|es|ing)|hangs?|freez\w+|leak\w*|slow\w*|unexpected\w*|inconsistent\w*|raises?|throws?"
-    r"|corrupt\w*|duplicate[ds]?|overwrit\w+|drop(?:s|ped)|drifts?|stuck|fatal|panic\w*|misleading|inaccurate|reproduce|mismatch\w*"
-    r"|should(?: not|n't)? (?!we|i\b|you)|(?:does|do|is|are|was|can|could|did|wo)(?: not|n't) (?!wait|know|think|forget|worry|believe|sure)"
-    r"|cannot|unable to|instead of|rather than|expected|no longer|too (?:small|large|big|low|high|many|few|long|short)|twice"
-    r"|without (?:its|a|an|the|any)|not \d|fewer|off by|always (?:just|returns|gives|shows)|(?:only|just) (?:\w+ ){0,3}(?:last|final|most recent))"
+    r"(?i)\b(?:bugs?|crash\w*|fail\w*|\w*errors?|\w*exceptions?|\w*warnings?|traceback|wrong\w*|incorrect\w*|invalid"
+    r"|broken|breaks?|regress\w+|missing|ignor\w+|los(?:t|es|ing)|hangs?|freez\w+|leak\w*|slow\w*|unexpected\w*"
+    r"|inconsistent\w*|improper\w*|raises?|throws?|corrupt\w*|duplicate[ds]?|overwrit\w+|drop(?:s|ped)|drifts?|stuck"
+    r"|fatal|panic\w*|misleading|inaccurate|reproduce|mismatch\w*|should(?: not|n't)? (?!we|i\b|you)"
+    r"|(?:does|do|is|are|was|can|could|did|wo)(?: not|n't) (?!wait|know|think|forget|worry|believe|sure)"
+    r"|cannot|unable to|instead of|rather than|expected|no longer|twice|without (?:its|a|an|the|any)|not \d|fewer"
+    r"|too (?:small|large|big|low|high|many|few|long|short)|off by|always (?:just|returns|gives|shows)"
+    r"|(?:only|just) (?:\w+ ){0,3}(?:last|final|most recent))"
 )
 # A wish counts only beside a name that is spelled as code.
 REQUESTS = (
-    r"(?i)\b(?:add|allow|support|make|use|remove|deprecate|improve|implement|change|provide|expose|would be|feature|propos\w+"
-    r"|currently|request|returns?|gives?|when|not|but)\b"
+    r"(?i)\b(?:add|allow|support|mak|us|remov|drop|deprecat|improv|optimi[sz]|enhanc|implement|chang|provid|expos"
+    r"|overrid|renam|propos|request|return|giv)(?:e|e?s|ing|al)?\b|\b(?:would be|feature|currently|when|not|but)\b"
 )
 RELEASE_NOTE = (
     r"\W*(?:(?:[Vv]ersion |[Rr]elease |v)?\[?\d+\.\d+|What's new|Changelog|Release notes|Bug ?fixes|Features|Highlights"

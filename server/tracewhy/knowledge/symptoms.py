@@ -53,6 +53,7 @@ _F = r"(?P<function>[\w.<>]+)\(\)"
 # The first row that matches "Type: message" decides. A null `type` turns any fault into Fault.NULL.
 # A row's named groups are the fields of `Symptom`.
 WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
+    (rf"requested module '(?P<module>[\w.@/-]+)' does not provide an export named {_N}", Fault.IMPORT, Use.UNKNOWN),
     (r"^SyntaxError.*?(?:expected|call to|meant) '(?P<wants>:|print|==)'", Fault.SYNTAX, Use.UNKNOWN),
     (r"^(?:Syntax|Indentation|Tab)Error", Fault.SYNTAX, Use.UNKNOWN),
     (r"^Assertion.*(?:<(?P<type>coroutine) object|(?P<other_type>Promise)(?: \{|\]))", Fault.ASSERTION, Use.UNKNOWN),
@@ -62,12 +63,13 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (rf"{_T}(?: object| instance)? has no attribute:? {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
     (rf"property {_N} of {_T} object has no setter", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
     (rf"^AttributeError: {_N}$", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
-    (r"^(?:KeyError|MultiValueDictKeyError): [ub]?['\"](?P<name>[^'\"]*)['\"]", Fault.MISSING_KEY, Use.SUBSCRIPT),
+    (r"^(?:KeyError|MultiValueDictKeyError): [ub]?(['\"])(?P<name>[^'\"]*)\1", Fault.MISSING_KEY, Use.SUBSCRIPT),
     (r"^KeyError", Fault.MISSING_KEY, Use.SUBSCRIPT),
     (rf"(?:local|free) variable {_N} (?:referenced before|where it is not)", Fault.UNBOUND, Use.NAME),
     (rf"Cannot access {_N} before initialization", Fault.UNBOUND, Use.NAME),
     (rf"{_N} is not defined", Fault.UNDEFINED, Use.NAME),
     (rf"cannot import name {_N}(?: from (?:partially .{{0,20}})?'(?P<module>[\w.]+)')?", Fault.IMPORT, Use.UNKNOWN),
+    (r"(?:Failed to resolve import|Can't resolve) .(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
     (r"(?:No module named|Cannot find (?:module|package)) '?(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
     (rf"{_F} got an unexpected keyword argument {_N}", Fault.SIGNATURE, Use.EXTRA_KEYWORD),
     (rf"{_F} got multiple values for(?: keyword)? argument {_N}", Fault.SIGNATURE, Use.CALL),
@@ -168,12 +170,12 @@ MISSES_A_NAME = (
     r"(?i)not ?found|no such|unknown|invalid (?!literal|syntax|input|value)|undefined|unrecogni[sz]ed|unexpected"
     r"|(?:cannot|can't|could not|unable to|failed to) (?:resolve|find(?! an? )|locate|build|import|load|get)"
     r"|missing|required|ha(?:s|ve) no|no \w+ named|does ?(?:not|n't) ?(?:exist|have|provide|export)|none of"
-    r"|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
+    r"|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
     r"|^(?:\w*Key|Lookup|Attribute)Error:"
 )
 # The names after these words are the ones that exist.
 OFFERS_NAMES = (
-    r"(?i)\b(?:choices are|available\b[\w ]*|did you mean|valid \w+ are|(?:expected|must be) one of"
+    r"(?i)\b(?:choices are|available\b[\w ]*|did you mean|valid \w+ are|one of(?: the following)?"
     r"|supported \w+ are|perhaps you meant)"
 )
 # Where such a message holds the name, if it does not quote it.

@@ -8,14 +8,23 @@ from tracewhy.diagnose.case import Case
 from tracewhy.model import Diagnosis
 from tracewhy.semantics.search import unit_at
 
-_BY_NAME_ALONE = ("misspelled_name", "mismatched_record", "unknown_name")  # the one that knows more comes first
+# Each of these knows less than any other rule, and than those before it.
+_LAST_RESORTS = (
+    "missing_member",
+    "misspelled_name",
+    "dangling_property",
+    "mismatched_record",
+    "rejected_value",
+    "library_meaning",
+    "unknown_name",
+)
 _LONE_EDIT = "lone_edit"
 
 
 def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
     edit = next((each for each in found if each.rule == _LONE_EDIT), None)
-    kept = [each for each in found if each.rule not in (*_BY_NAME_ALONE, _LONE_EDIT)]
-    for rule in _BY_NAME_ALONE:
+    kept = [each for each in found if each.rule not in (*_LAST_RESORTS, _LONE_EDIT)]
+    for rule in _LAST_RESORTS:
         if not any(each.is_settled and each.file for each in kept):
             kept += [each for each in found if each.rule == rule and (each.is_settled or not kept)]
     if edit is None or any(each.file is None and each.is_settled for each in kept):

@@ -13,6 +13,7 @@ from tracewhy.model import Location, Span
 from tracewhy.semantics.name_groups import Group, name_groups
 from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
+from tracewhy.syntax.outline import Import
 
 _CODE_FILES = 80
 _OTHER_FILES = 120
@@ -131,3 +132,19 @@ class References:
                 span = source.span(*found.span())
                 if not any(o.line == span.line and o.column <= span.column < o.end_column for o in inside_others):
                     yield Mention(file, span, span in declared)
+
+
+def failed_import(case: Case) -> tuple[str, list[Import]]:
+    """The file whose import failed, and what that statement takes. A bundler's error has no frame to say which."""
+    symptom, outline = case.symptom, case.workspace.outline
+    if symptom.fault is not Fault.IMPORT or not symptom.module:
+        return "", []
+    for frame in case.frames[:1]:
+        if here := [entry for entry in outline(frame.file).imports if entry.line == frame.line]:
+            return frame.file, here
+    error = case.stacks[0].error
+    said = " ".join([error.message[:1000], *error.notes])
+    for file in (path for path in case.search.project_files if path in said and case.workspace.language(path)):
+        if found := [entry for entry in outline(file).imports if entry.module == symptom.module]:
+            return file, [entry for entry in found if entry.line == found[0].line]
+    return "", []

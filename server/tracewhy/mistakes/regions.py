@@ -7,6 +7,7 @@ from fnmatch import fnmatch
 from typing import NamedTuple
 
 from tracewhy.diagnose.case import Case
+from tracewhy.diagnose.value_graph import Link
 from tracewhy.knowledge.meanings import Scope
 from tracewhy.model import Definition, Location
 from tracewhy.semantics.search import unit_at
@@ -22,7 +23,8 @@ def regions(case: Case, scope: Scope | str, previous: Location | None) -> Iterab
     """The likeliest come first."""
     here = previous or next((frame.location for frame in case.frames), None)
     on_stack = [frame.location for stack in case.stacks for frame in stack.frames]
-    on_path = [at for graph in case.graphs for state in graph.states for at in (state.hop.location, state.location)]
+    states = (s for g in case.graphs for s in g.states if all(hop.link is not Link.RESPONSE for hop in s.hop.path))
+    on_path = [at for state in states for at in (state.hop.location, state.location)]
     match scope:
         case str():
             files = case.files_reached + case.search.project_files

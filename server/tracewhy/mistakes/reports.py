@@ -30,7 +30,8 @@ def wording(case: Case, phrases: Sequence[str], beside: Sequence[str] = ()) -> s
 def likely_bodies(case: Case) -> Iterator[Body]:
     """The functions of the files that match the input's words best, and those that its frames call."""
     called = reach(case.router, {frame.definition: 1.0 for frame in case.frames}, 10)
-    files = case.search.first(_FILES, "files read for a described symptom", case.files_involved)
+    named = (path for path in case.search.project_files if is_spoken_of(case, path.rpartition(".")[0]))
+    files = case.search.first(_FILES, "files read for a described symptom", case.files_involved or named)
     likely = dict.fromkeys([*(d for file in files for d in case.workspace.outline(file).definitions), *called])
     return (case.workspace.body(d) for d in likely if d.is_callable and not is_test(d.file))
 

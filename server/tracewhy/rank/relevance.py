@@ -8,8 +8,9 @@ from tracewhy.knowledge.report_phrases import COMPLAINS, RELEASE_NOTE, REQUESTS
 
 _CODE_LINE = re.compile(
     r"[;{}:,(\[]\s*$|^\s*(?:def|class|import|from|return|const|let|var|function|export|if|for|raise|package|func)\b"
-    r"|^\s*[\w.\[\]\"']+ [-+]?= |^\s*[\w.]+\(.*\)\s*$|^\s*(?:[})\]@]|#|//|\"\"\")|^\s{2,}\S"
+    r"|^\s*[\w.\[\]\"']+ [-+]?= |^\s*[\w.]+\(.*\)\s*$|^\s*(?:[})\]@]|#(?!#)|//|\"\"\")|^\s{2,}\S"
 )
+_SPELLS_CODE = re.compile(r"`\w|\w\(\)|[a-z]_[a-z]|[a-z]{2}[A-Z][a-z]|\b[A-Za-z]\w+\.(?!com|org|net|io\b)[a-z_]\w+")
 _READ = 6000  # characters
 
 
@@ -24,5 +25,6 @@ def is_problem_report(prose: str) -> bool:
     )
     if len(lines) > 1 and len(re.findall(r"\w+", sentences)) < 3:
         return False
-    spells_code = re.search(r"`\w|\w\(\)|[a-z]_[a-z]|[a-z]{2}[A-Z][a-z]|\b[A-Za-z]\w+\.[a-z_]\w+\(", text)
-    return bool(re.search(COMPLAINS, sentences or text) or (spells_code and re.search(REQUESTS, sentences or text)))
+    if re.search(COMPLAINS, sentences or text):
+        return True
+    return bool(_SPELLS_CODE.search(text) and re.search(REQUESTS, sentences or text))

@@ -61,7 +61,7 @@ def _of_definition(workspace: Workspace, d: Definition) -> Iterator[Group]:
         fields = [
             (m.name, m.line) for m in members if m.kind is DefinitionKind.VARIABLE and not m.name.startswith("__")
         ]
-        if d.is_class and not members:  # an interface
+        if d.is_class and not members and not d.file.endswith(".py"):  # an interface
             fields = [(source.at(span), span.line) for span in source.find(r"(\w+)\??:", d.line, d.last_line)]
         yield Group(d.file, Phrase("{}", d), spans(fields), is_record=d.is_class)
         yield Group(d.file, Phrase("{}", d), spans((m.name, m.line) for m in members), is_record=False)
@@ -79,8 +79,12 @@ def _of_body(body: Body) -> Iterator[Group]:
             file, what, {e.name: e.name_span for e in names if e.name and not (e.is_string and e.parts)}, is_record
         )
 
+    renames = {call.keyword("columns") for call in body.calls if call.name == "rename"}
     for e in body.expressions:
-        if e.kind is ExprKind.DICT:
+        if e.kind is ExprKind.DICT and e in renames:
+            new = (part.parts[1] for part in e.parts if part.kind is ExprKind.PAIR)
+            yield group(Phrase("the call of `rename`"), (name for name in new if name.is_string))
+        elif e.kind is ExprKind.DICT:
             pairs = [part.parts for part in e.parts if part.kind is ExprKind.PAIR]
             keys = (key for key, _ in pairs if key.is_string or not file.endswith(".py"))
             yield group(Phrase("the dict" if file.endswith(".py") else "the object"), keys)

@@ -56,6 +56,7 @@ class Computed(Family):
     BOUNDARY = Signal(2.5, "The test uses {2}, the very boundary of {0} at {1}.", "the test sits on this boundary")
     FACTOR = Signal(2.5, "The value is off by a factor of {2}, which {0} at {1} uses.", "uses the factor {2}")
     BY_ONE = Signal(1.5, "The value is off by one, and {0} at {1} could make it so.", "may be off by one")
+    OVERWRITE = Signal(2.5, "{0} starts as a total, but the loop at {1} assigns to it.", "overwrites a total")
     UNITS = Signal(2.5, "{0} at {1} adds what its names call a count and a price.", "adds a count to a price")
 
 

@@ -13,10 +13,10 @@ from tracewhy.diagnose.printed import literal
 from tracewhy.diagnose.value_graph import Hop
 from tracewhy.knowledge.calls import ORDERS
 from tracewhy.model import Definition, Location
-from tracewhy.semantics.bindings import sole_value
+from tracewhy.semantics.bindings import bindings, sole_value
 from tracewhy.signals.catalog import Computed
 from tracewhy.signals.signal import Observation, Observations, Signal
-from tracewhy.syntax.body import Expression, ExprKind
+from tracewhy.syntax.body import BlockKind, Expression, ExprKind, StmtKind
 from tracewhy.syntax.languages import is_test
 
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**")
@@ -25,6 +25,7 @@ _OFF_THE_PATH = 0.4  # the worth of code that the test runs, where the value was
 _ABOUT_ORDER = re.compile(r"(?i)first|last|top|sort|rank|newest|[a-z]{3}est(?![a-z])(?<!test)(?<!request)|ordered")
 _COUNT = re.compile(r"(?i)quantity|qty|count$|units$|nights|hours|days")
 _PRICE = re.compile(r"(?i)price|cents|cost|rate$|fee")
+_EMPTY_TOTAL = (r"0\.?0*|Decimal\(.?0[.0]*.?\)", r"[\w.]*(?:defaultdict\((?:int|float|Decimal)\)|Counter\(\))")
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 
 
@@ -44,6 +45,7 @@ def computations(case: Case) -> Observations:
             facts = (value, Location(definition.file, value.line), hop.path[0].value) if hop.is_sure else None
             for signal, strength in ((Computed.ON_PATH, hop.strength), (Computed.SHARE, len(on_path) ** -0.5)):
                 yield Observation(signal, definition, strength, facts, value.line, value.span, hop)
+    yield from _overwrites(case)
     got, wanted = (_read(text) for text in (case.test.actual, case.test.expected)) if case.test else (None, None)
     telltales = [(each, *telltale) for each in found for telltale in _telltales(case, each, got, wanted)]
     followed = {signal for each, signal, _ in telltales if each.hop}
@@ -69,6 +71,18 @@ def _computations(case: Case) -> Iterator[_Computation]:
                 is_operation = e.is_binary and len(e.parts) == 2 and e.name in (*_ARITHMETIC, *_COMPARISONS)
                 if is_operation or e.kind is ExprKind.SLICE or (e.is_call and e.name in ("min", "max", *ORDERS)):
                     yield _Computation(definition, e, hops.get(e))
+
+
+def _overwrites(case: Case) -> Observations:
+    """A total that starts at nothing, and that a loop then assigns without reading it."""
+    for definition in dict.fromkeys(s.definition for s in case.values.states if not is_test(s.definition.file)):
+        body = case.workspace.body(definition)
+        for s in (s for s in body.statements if s.kind is StmtKind.ASSIGN and s.inside(BlockKind.LOOP) and s.value):
+            name = s.targets[0].root.name
+            starts = [b.value.text for b in bindings(body, name) if b.value and not b.blocks and b.line < s.line]
+            is_read = any(e.is_name and e.name == name for e in s.value.walk()) if s.value else True
+            if not is_read and any(re.fullmatch(_EMPTY_TOTAL[s.targets[0].is_index], start) for start in starts):
+                yield Observation(Computed.OVERWRITE, definition, 1, (name, Location(definition.file, s.line)), s.line)
 
 
 def _is_choice(value: Expression) -> bool:

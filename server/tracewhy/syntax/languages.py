@@ -92,7 +92,7 @@ def language_of(path: str, first_line: str = "") -> Language | None:
 
 def text_kind(path: str) -> TextKind | None:
     name = path.rpartition("/")[2]
-    if name.startswith(".env") or name == ".flaskenv":
+    if name.startswith(".env") or name.endswith((".env", ".flaskenv")):
         return TextKind.ENVIRONMENT
     return None if "-lock." in name else _TEXT_KINDS.get(name.rpartition(".")[2])
 

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import FlowState
 from tracewhy.knowledge.calls import ACTS_ON_ONE_ARGUMENT, RETURNS_A_COPY
-from tracewhy.mistakes.edits import at_value, wrapped
+from tracewhy.mistakes.edits import wrapped
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.syntax.body import BlockKind, Expression, StmtKind
+from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import say
+
+_NAMESAKES = {*ACTS_ON_ONE_ARGUMENT, "drop", "assign", "query", "options", "limit", "title", "filter", "clip", "strip"}
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -24,19 +28,27 @@ def find(case: Case) -> Iterator[Diagnosis]:
     used: dict[tuple[Definition, str], FlowState] = {}
     for state in (state for state in case.values.states if state.hop.is_sure):
         used.setdefault((state.definition, state.value.text), state)
-    for (definition, text), state in used.items():
-        for statement in case.workspace.body(definition).statements:
-            call = statement.value
-            if not call or not call.is_call or call.name not in pure or statement.kind is not StmtKind.EVALUATE:
-                continue
-            changed = _subject(call)
-            is_used_later = (
-                statement.last_line < state.value.line and (changed.root if changed.is_index else changed).text == text
-            )
-            may_be_a_check = statement.inside(BlockKind.TRY) or statement.inside(BlockKind.WITH)
-            if is_used_later and not may_be_a_check and not _may_have_an_effect(case, call, definition):
-                yield _diagnosis(case, replace(state, value=call), changed, state.location)
-                return
+    on_path = (found for state in used.values() for found in _discarded(case, pure, state.definition, state))
+    # Off the value's path it is a slip all the same, but only maybe this failure's.
+    run = [d for d in case.reached if d.is_callable and not is_test(d.file)] if case.failure else []
+    elsewhere = (replace(found, is_settled=False) for d in run for found in _discarded(case, pure - _NAMESAKES, d))
+    yield from islice(chain(on_path, elsewhere), 1)
+
+
+def _discarded(case: Case, pure: set[str], scope: Definition, state: FlowState | None = None) -> Iterator[Diagnosis]:
+    body = case.workspace.body(scope)
+    for statement in body.statements:
+        call = statement.value
+        if not call or not call.is_call or call.name not in pure or statement.kind is not StmtKind.EVALUATE:
+            continue
+        changed = _subject(call)
+        held = (changed.root if changed.is_index else changed).text
+        later = (e for e in ([state.value] if state else body.expressions) if e.line > statement.last_line)
+        use = next((e for e in later if e.text == held), None)
+        may_be_a_check = statement.inside(BlockKind.TRY) or statement.inside(BlockKind.WITH)
+        if use and not may_be_a_check and not _may_have_an_effect(case, call, scope):
+            found = _diagnosis(case, scope.file, call, changed, use)
+            yield replace(found, facts=state.hop.steps()) if state else found
 
 
 def _subject(call: Expression) -> Expression:
@@ -55,23 +67,13 @@ def _may_have_an_effect(case: Case, call: Expression, scope: Definition) -> bool
     return bool(is_namesake or is_of_a_module or is_own or call.keyword("inplace"))
 
 
-def _diagnosis(case: Case, state: FlowState, changed: Expression, use: Location) -> Diagnosis:
+def _diagnosis(case: Case, file: str, call: Expression, changed: Expression, use: Expression) -> Diagnosis:
     template = (
         "{} at {} returns a new value and leaves {} as it was, but the result is thrown away, so {} gets the old one."
     )
-    claim, edit = (
-        say(template, state.value.name, state.location, changed, use),
-        wrapped(case, state.definition.file, state.value, f"{changed.text} = "),
+    claim = say(template, call.name, Location(file, call.line), changed, Location(file, use.line))
+    fix = Fix(
+        say("Assign it: {}.", f"{changed.text} = {call.text}"), (wrapped(case, file, call, f"{changed.text} = "),)
     )
-    found = at_value(
-        state,
-        say("the result of {} is not assigned", state.value.name),
-        claim,
-        say("Assign it: {}.", f"{changed.text} = {state.value.text}"),
-        edit,
-    )
-    return (
-        found
-        if state.definition.file.endswith(".py")
-        else replace(found, fix=Fix(say("Assign the result to {}.", changed)))
-    )
+    fix = fix if file.endswith(".py") else Fix(say("Assign the result to {}.", changed))  # it may be a `const`
+    return Diagnosis(file, call.span, say("the result of {} is not assigned", call.name), claim, fix)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.symptom import read_meanings
-from tracewhy.knowledge.meanings import Alike, At, Check, Given, Meaning, Unless
+from tracewhy.knowledge.meanings import Alike, At, Check, Given, Meaning, Scope, Unless
 from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
@@ -89,9 +90,11 @@ def _diagnosis(case: Case, entry: str, meaning: Meaning, found: Found, *, is_alo
     if edits and file and meaning.needs and meaning.needs not in case.workspace.text(file).text:
         edits.append(import_edit(case, file, meaning.needs, before=span.line))
     fix = Fix(remedy, tuple(edits)) if remedy else None
-    return Diagnosis(
-        file, span, summary, claim, fix, is_settled=meaning.is_settled and is_alone, related=steps, entry=entry
-    )
+    said = Diagnosis(file, span, summary, claim, fix, is_settled=meaning.is_settled and is_alone, related=steps)
+    # An entry that looks no further than the failing line says what the error means, but the cause may lie before it.
+    looks = {check.scope for check in meaning.checks if isinstance(check, At | Given)}
+    is_bare = looks == {Scope.FAILING} and not edits
+    return replace(said, entry=entry, rule="library_meaning" if is_bare else "")
 
 
 def _inline(fact: str) -> str:

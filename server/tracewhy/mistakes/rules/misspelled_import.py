@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
-from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes.edits import misspelling
-from tracewhy.model import Diagnosis
+from tracewhy.mistakes.references import failed_import
+from tracewhy.model import Diagnosis, Location
 from tracewhy.syntax.languages import PYTHON
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import the_near_miss
@@ -17,9 +17,10 @@ from tracewhy.text.spelling import the_near_miss
 
 def find(case: Case) -> Iterator[Diagnosis]:
     symptom, workspace, imports = case.symptom, case.workspace, case.symbols.imports
-    if symptom.fault is not Fault.IMPORT or not symptom.module or not case.frames:
+    file, entries = failed_import(case)
+    if not entries:
         return
-    file, line = case.frames[0].file, case.frames[0].line
+    line = entries[0].line
     is_python = workspace.language(file) is PYTHON
     if wrong := symptom.name:
         holder = imports.module_file(file, symptom.module) or ""
@@ -33,20 +34,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
         )
         folder = posixpath.normpath(posixpath.dirname(package or "").lstrip("/")) + "/"
         holder, inside = ("the project", "") if folder == "./" else (folder, folder)
-        entries = {
+        inner = {
             path[len(inside) :].partition("/")[0]
             for path in workspace.files
             if path.startswith(inside) and path != file and workspace.language(path)
         }
-        known = [*(entry.rpartition(".")[0] or entry for entry in entries if package), *(() if is_python else entries)]
-    entry = next(
-        (
-            e
-            for e in workspace.outline(file).imports
-            if e.line == line and wrong in (e.name, *re.split("[./]", e.module), e.module.rpartition("/")[2])
-        ),
-        None,
-    )
+        known = [*(entry.rpartition(".")[0] or entry for entry in inner if package), *(() if is_python else inner)]
+    spelled = ((e, (e.name, *re.split("[./]", e.module), e.module.rpartition("/")[2])) for e in entries)
+    entry = next((e for e, parts in spelled if wrong in parts), None)
     if entry and wrong not in known and (meant := the_near_miss(known, wrong)):
         # The misspelling is also the name that the rest of the file uses, unless the import gives it another.
         binds = is_python and (
@@ -59,5 +54,5 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 file,
                 spans,
                 meant,
-                say("{} imports {}, but {!s} has {}.", case.frames[0].location, wrong, holder, meant),
+                say("{} imports {}, but {!s} has {}.", Location(file, line), wrong, holder, meant),
             )

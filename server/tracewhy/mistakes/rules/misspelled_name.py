@@ -32,7 +32,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
         # Code may store a key of that name and still read it from a data file, whose header then has to have it.
         in_header = found and found[1] and found[2] >= 1 and text_kind(found[1].file) is TextKind.TABLE
         in_headers = any(text_kind(mention.file) is TextKind.TABLE for mention in mentions)
-        if found and (not is_declared or case.symptom.offered or (in_header and not in_headers)):
+        if (
+            found
+            and not (case.symptom.fault is Fault.MISSING_ATTRIBUTE and case.workspace.index.writing(wanted))
+            and (not is_declared or case.symptom.offered or (in_header and not in_headers))
+        ):
             yield _diagnosis(case, references, wanted, uses, *found)
             return
 

@@ -1,25 +1,32 @@
-"""A value that the error quotes, and that stands in one place of a data or settings file."""
+"""A value that the error quotes, and that stands in one place: in a data or settings file, or as a constant."""
 
 from __future__ import annotations
 
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
+from tracewhy.mistakes.edits import at_value
 from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
-from tracewhy.syntax.languages import TextKind, text_kind
+from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import say
 
 _FEW = 3  # lines
+_LIKELY = 0.3
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     references = References(case)
     for value in (value for stack in case.stacks[:2] for value in stack.symptom.quoted if case.frames):
-        # As a whole cell or a whole setting, and never as a key.
-        pattern = rf"""(?:^|[,;\t\[]|[:=] *|- )[ ]*["']?({re.escape(value)})["']?[ ]*(?:$|[,;\t\]}}#])"""
+        if constant := _constant(case, value):
+            yield constant
+            return
+        # As a whole cell or a whole setting, and never as a key. A bare number would be no text to quote.
+        quote = "[\"']" + "?" * (len(value) > 1 and not value.isdecimal())
+        pattern = rf"(?:^|[,;\t\[]|[:=] *|- )[ ]*{quote}({re.escape(value)}){quote}[ ]*(?:$|[,;\t\]}}#])"
         files = (
             f
             for f in references.files
@@ -30,7 +37,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
             for f in files
             for span in case.workspace.text(f).find(pattern, 1 + (text_kind(f) is TextKind.TABLE))
         ]
-        is_handled = any(m.file.endswith((".py", ".js", ".ts")) for m in references.mentions(value)) if found else True
+        mentions = references.mentions(value) if found and len(value) > 1 and not value.isdecimal() else []
+        is_handled = not found or any(mention.file.endswith((".py", ".js", ".ts")) for mention in mentions)
         if not is_handled and len({file for file, _ in found}) == 1 and _is_read(case, found[0][0]):
             (file, span), failing = found[0], case.frames[0].location
             claim = say(
@@ -52,6 +60,21 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 related=related,
             )
             return
+
+
+def _constant(case: Case, value: str) -> Diagnosis | None:
+    """The code spells the value out in one place, away from the failing line, and hands it to a library there."""
+    frame = case.frames[0]
+    states = (s for s in case.values.states if s.value is s.hop.value and s.value.text[1:-1] == value and s.hop.is_sure)
+    found = {
+        state.location: state for state in states if state.strength >= _LIKELY and not is_test(state.location.file)
+    }
+    if len(found) != 1 or frame.location in found or not frame.callee or case.symptom.missed:
+        return None
+    state = found.popitem()[1]
+    claim = say("{} sets the value {}, and the call at {} refuses it.", state.location, value, frame.location)
+    summary, title = say("holds the value {} that was refused", value), "Write it in a form that the call accepts."
+    return replace(at_value(state, summary, claim, title), is_settled=False)
 
 
 def _is_read(case: Case, file: str) -> bool:

@@ -38,7 +38,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
             fix = Fix(say("Make {} accept {}, or stop passing it at {}.", function, name, frame.location))
             yield _mismatch(case, frame, keyword, "passes {}, which {} does not take", fix)
     # Behind `*args`, it is not known who passes what to whom.
-    is_plain = frame.call and not frame.callee and not any(argument.is_spread for argument in frame.call.arguments)
+    is_plain = (
+        frame.call
+        and (not frame.callee or frame.call.name == function)
+        and not any(argument.is_spread for argument in frame.call.arguments)
+    )
     if frame.call and is_plain and (symptom.use, symptom.takes, len(case.miscalled)) == (Use.MISSING_ARGUMENT, "1", 1):
         fix = Fix(say("Pass {} to {} at {}, or give it a default.", name, function, frame.location))
         yield from [_mismatch(case, frame, frame.call, "does not pass {}, which {} needs", fix)] * (

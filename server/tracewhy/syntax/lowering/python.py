@@ -16,6 +16,7 @@ from tracewhy.syntax.lowering.trees import children, field, field_text, first_li
 from tracewhy.syntax.outline import DefinitionRow, OutlineData
 
 _MAX_LINES = 3000
+_RUNS_ELSEWHERE = {"to_thread": 0, "run_in_threadpool": 0, "run_in_executor": 1}  # the position of the function
 _TRANSPARENT = ("block", "_clause", "if_statement", "try_statement", "with_statement", "expression_statement", "ERROR")
 
 
@@ -98,6 +99,10 @@ class Python(Lowering):
         expression = super().compound(node, role)
         if role is ExprKind.COMPREHENSION:
             self.nested += [(clause, expression) for clause in children(node) if clause.type == "for_in_clause"]
+        skipped = _RUNS_ELSEWHERE.get(expression.name, -1) if expression.is_call else -1
+        if 0 <= skipped < len(expression.arguments) and (run := expression.arguments[skipped]).root.is_name:
+            # `to_thread(load, path)` gives and passes the same values as `load(path)`.
+            expression.name, expression.parts = run.name, expression.arguments[skipped:]
         return expression
 
     def statement(self, node: Node, blocks: Blocks) -> None:

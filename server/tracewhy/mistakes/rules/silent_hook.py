@@ -1,0 +1,71 @@
+"""A function whose result a framework goes on with, and which returns nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tracewhy.diagnose.case import Case
+from tracewhy.knowledge.calls import HOOK_DECORATORS, HOOK_NAMES
+from tracewhy.knowledge.symptoms import Fault
+from tracewhy.model import Definition, Diagnosis, Fix, Location
+from tracewhy.syntax.body import Body, StmtKind
+from tracewhy.text.sentences import Phrase, say
+
+_FILES = 40
+_FRAMEWORK_CLASSES = ("Serializer", "Form", "View", "ViewSet", "Middleware")
+
+
+def find(case: Case) -> Iterator[Diagnosis]:
+    said = " ".join(f"{stack.error.message[:2000]}" for stack in case.stacks[:3])
+    if case.symptom.fault is not Fault.NULL and not re.search(r"\bNone(?:Type)?\b|\bNULL\b|\bnull\b", said):
+        return
+    files = case.search.first(_FILES, "files searched for hooks", (f for f in case.files_near if f.endswith(".py")))
+    functions = (d for file in files for d in case.workspace.outline(file).definitions if d.is_callable)
+    silent = [(d, role) for d in functions if (role := _role(case, d)) and _is_involved(case, d, said)]
+    for function, role in silent[:2]:
+        at = Location(function.file, function.last_line)
+        claim = say("{} is {}, so its result is used, but it ends at {} without a `return`.", function, role, at)
+        fix = Fix("Return the value at its end.")
+        span, summary = case.workspace.text(at.file).span_of(at.line), say("{} lacks a `return`", function)
+        yield Diagnosis(at.file, span, summary, f"{claim} That gives None.", fix, is_settled=len(silent) == 1)
+
+
+def _role(case: Case, function: Definition) -> Phrase | None:
+    """What makes its result matter, if it gives none."""
+    if re.search(r"\breturn +\S|\byield\b", case.workspace.file(function.file).own_code(function)):
+        return None
+    body, cls = case.workspace.body(function), case.symbols.class_of(function)
+    if not body.falls_through or not body.statements or _is_only_for_effect(case, body):
+        return None
+    if decorator := next((each for each in body.decorators if each.name in HOOK_DECORATORS), None):
+        return Phrase("marked with {}", f"@{decorator.name}")
+    bases = [base for each in case.symbols.lineage(cls) for base in each.bases] if cls else []
+    # WTForms has `validate_name(self, field)` too, and ignores its result.
+    is_hook = any(base.endswith(_FRAMEWORK_CLASSES) and base != "FlaskForm" for base in bases) and not (
+        body.parameter("field")
+    )
+    is_named = re.fullmatch(HOOK_NAMES, function.name) and (is_hook or function.name.startswith("__"))
+    return Phrase("called by {}", bases[-1] if is_hook else Phrase("Python")) if is_named else None
+
+
+def _is_only_for_effect(case: Case, body: Body) -> bool:
+    """A fixture that only sets things up, or a validator of a library that ignores the result."""
+    name, text = body.definition.name, case.workspace.text(body.definition.file).text
+    is_read = any(frame.body.parameter(name) and name in {e.name for e in frame.expressions} for frame in case.frames)
+    ignores = body.is_decorated("validates", "validator") and re.search(
+        r"import attrs?\b|\bmarshmallow\b|attrs? import", text
+    )
+    is_abstract = all(statement.kind is StmtKind.RAISE for statement in body.statements)
+    return bool((body.is_decorated("fixture") and not is_read) or ignores or is_abstract or body.is_decorated("setter"))
+
+
+def _is_involved(case: Case, function: Definition, said: str) -> bool:
+    """The failure reached it or its class, or the message names what it is for."""
+    cls, subject = case.symbols.class_of(function), re.sub("^(?:clean|validate)_", "", function.name)
+    read = {state.value.name for state in case.values.states}
+    if case.workspace.body(function).is_decorated("property", "cached_property", "hybrid_property"):
+        return subject in read or subject in re.findall(r"\w+", said)
+    used = {*case.reached, *(hop.definition for hop in case.values.hops)}
+    is_used = function in used or (cls is not None and (cls in used or cls.name in read))
+    return is_used or (cls is not None and cls.name in said) or (subject != function.name and subject in said)
