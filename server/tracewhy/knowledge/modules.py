@@ -26,9 +26,10 @@ STANDARD_NAMES = {
 }
 # Each of these modules has a member of its own name. These attributes are the member's, not the module's.
 NAMESAKES = {"datetime": r"now|utcnow|today|strptime|from\w+|combine"}
-NODE_MODULES = frozenset(
-    "assert child_process fs http https os path url util zlib crypto buffer dns domain events net stream timers tls vm".split()  # noqa: SIM905
-)
+NODE_MODULES = (
+    "assert", "child_process", "fs", "http", "https", "os", "path", "url", "util", "zlib", "crypto", "buffer", "dns",
+    "domain", "events", "net", "stream", "timers", "tls", "vm",
+)  # fmt: skip
 # The packages that are installed under another name than they are imported by.
 DISTRIBUTIONS = {
     "PIL": "pillow", "bs4": "beautifulsoup4", "cv2": "opencv-python", "dateutil": "python-dateutil",

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import cache, cached_property
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.model import Location, Span
-from tracewhy.semantics.name_groups import Group, name_groups
+from tracewhy.semantics.name_groups import Group, NameGroups
+from tracewhy.semantics.names import BUILTINS
 from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.syntax.outline import Import
+from tracewhy.text.spelling import likeness
 
-_CODE_FILES = 80
+_CODE_FILES = 120
 _OTHER_FILES = 120
+_CHARACTERS = 500_000  # of code, and of other text
+_MENTIONS = 60
+WIDESPREAD = 10  # files; a name that more of them have is no slip
 
 
 class Mention(NamedTuple):
@@ -31,6 +36,11 @@ class Mention(NamedTuple):
 
 def missed_names(case: Case) -> list[str]:
     """Those that the errors quote; or the lookup that gave no value, since such an error names only what came next."""
+    if case.failure is None or case.failure.runtime not in ("python", "javascript"):
+        return []
+    # What a class or a built-in type has is known, so a namesake elsewhere says nothing about it.
+    if case.symptom.fault is Fault.MISSING_ATTRIBUTE and (case.offending_classes or case.symptom.type in BUILTINS):
+        return []
     names = [name for stack in case.stacks[:3] for name in stack.symptom.missed]
     for state in case.values.holders if case.symptom.fault is Fault.NULL else ():
         value, is_script = state.value, case.null == "undefined"
@@ -44,36 +54,39 @@ def missed_names(case: Case) -> list[str]:
         names += (
             [key.name] if key and key.is_string and not key.parts else [value.name] * (is_script and value.is_attribute)
         )
-    return list(dict.fromkeys(names))[:4]
+    return [name for name in dict.fromkeys(names) if len(case.workspace.index.mentioning(name)) <= WIDESPREAD][:4]
 
 
 class References:
     def __init__(self, case: Case) -> None:
         self._case = case
-        self.groups = cache(lambda file: name_groups(case.workspace, file))
+        self._groups = NameGroups(case.workspace)
+        self._places = cache(self._find)
         self.mentions = cache(self._mentions)
 
     @cached_property
     def files(self) -> list[str]:
         """Those that the failure reached come first."""
-        search, known = self._case.search, dict.fromkeys(self._case.files_reached + self._case.search.project_files)
-        code = search.first(
-            _CODE_FILES, "files searched for a missing name", (path for path in known if not text_kind(path))
-        )
-        return code + search.first(_OTHER_FILES, "files searched for a missing name", filter(text_kind, known))
-
-    def text(self, file: str) -> str:
-        is_table = text_kind(file) is TextKind.TABLE  # its rows hold values, not names
-        return self._case.workspace.line(file, 1) if is_table else self._case.workspace.file(file).without_comments.text
+        case, found = self._case, []
+        known = dict.fromkeys(case.files_near + case.search.project_files)
+        code, others = [path for path in known if not text_kind(path)], list(filter(text_kind, known))
+        for paths, most in ((code, _CODE_FILES), (others, _OTHER_FILES)):
+            sizes = accumulate(len(self._raw(path)) for path in paths[:most])
+            fitting = 1 + len(list(takewhile(lambda size: size < _CHARACTERS, sizes)))
+            found += case.search.first(min(fitting, most), "files searched for a missing name", paths)
+        return found
 
     def groups_with(self, name: str) -> list[Group]:
-        return [
-            group
-            for file in self.files
-            if name in self.text(file)
-            for group in self.groups(file)
-            if name in group.names
-        ]
+        lines = dict.fromkeys((file, span.line) for file, span in self._places(name))
+        return [group for file, line in lines for group in self._groups.at(file, line, name)]
+
+    def words_like(self, name: str) -> set[str]:
+        """The words of the searched files that resemble the name, and the names in their tables' headers."""
+        words = {word for file in self.files for word in re.findall(r"[\w-]+", self._raw(file))}
+        headers = (self._raw(file) for file in self.files if text_kind(file) is TextKind.TABLE)
+        words |= {cell.strip('"') for header in headers for cell in re.split(r"[,;\t]", header[:5000])}
+        pieces = {name[start : start + 3].lower() for start in range(len(name) - 2)} if len(name) > 6 else {""}
+        return {word for word in words if any(piece in word.lower() for piece in pieces) and likeness(word, name)}
 
     def closeness(self, file: str, line: int) -> int:
         """0 on the stack or the failing value's path, 1 in code or a file that the failure reached, 2 elsewhere."""
@@ -118,20 +131,29 @@ class References:
 
         return age(first) < age(second)
 
-    def _mentions(self, name: str) -> list[Mention]:
-        return list(self._find(name, re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")))
+    def _raw(self, file: str) -> str:
+        is_table = text_kind(file) is TextKind.TABLE  # its rows hold values, not names
+        return self._case.workspace.line(file, 1) if is_table else self._case.workspace.text(file).text
 
-    def _find(self, name: str, pattern: re.Pattern[str]) -> Iterator[Mention]:
-        for file in (file for file in self.files if name in self.text(file)):
-            source, groups = self._case.workspace.text(file), self.groups(file)
-            declared = {group.names[name] for group in groups if name in group.names}
-            inside_others = {
-                span for group in groups for other, span in group.names.items() if other.strip() == name != other
-            }
-            for found in pattern.finditer(self.text(file)):
-                span = source.span(*found.span())
-                if not any(o.line == span.line and o.column <= span.column < o.end_column for o in inside_others):
-                    yield Mention(file, span, span in declared)
+    def text(self, file: str) -> str:
+        is_table = text_kind(file) is TextKind.TABLE
+        return self._raw(file) if is_table else self._case.workspace.file(file).without_comments.text
+
+    def _find(self, name: str) -> list[tuple[str, Span]]:
+        pattern, text = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])"), self._case.workspace.text
+        files = (file for file in self.files if name in self._raw(file))
+        found = ((file, match) for file in files for match in pattern.finditer(self.text(file)))
+        kept = self._case.search.first(_MENTIONS, "mentions of one name", found)
+        return [(file, text(file).span(*match.span())) for file, match in kept]
+
+    def _mentions(self, name: str) -> list[Mention]:
+        found = []
+        for file, span in self._places(name):
+            is_declared = any(group.names[name] == span for group in self._groups.at(file, span.line, name))
+            # A header's ` region` is another name than `region`.
+            is_padded = any(self._groups.at(file, span.line, padded) for padded in (f" {name}", f"{name} "))
+            found += [Mention(file, span, is_declared)] * (is_declared or not is_padded)
+        return found
 
 
 def failed_import(case: Case) -> tuple[str, list[Import]]:

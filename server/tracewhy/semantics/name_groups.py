@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from tracewhy.model import Definition, DefinitionKind, Span
 from tracewhy.semantics.bindings import stored_keys
@@ -22,6 +23,7 @@ _SQL_TABLE = re.compile(
 )
 _SQL_COLUMN = re.compile(r"(?i)(?:^|,(?![^()]*\)))\s*[\"`]?(?!primary\b|foreign\b|unique\b|check\b|constraint\b)(\w+)")
 _NAMING_KEYWORDS = ("name", "related_name", "dest", "alias", "endpoint", "key", "value_name", "var_name", "id")
+_HAS_A_BODY = (DefinitionKind.FUNCTION, DefinitionKind.METHOD, DefinitionKind.CLASS)
 _ROWS = 2000  # of a data file
 
 
@@ -37,17 +39,30 @@ class Group:
         return min(span.line for span in self.names.values())
 
 
-def name_groups(workspace: Workspace, file: str) -> list[Group]:
+class NameGroups:
+    """Only the definitions around a line are read for it, since reading all of a large file is slow."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._of_file = cache(lambda file: list(_of_file(workspace, file)))
+        self._of_definition = cache(lambda definition: list(_of_definition(workspace, definition)))
+
+    def at(self, file: str, line: int, name: str) -> list[Group]:
+        """Those that declare the name on this line."""
+        around = self._workspace.outline(file).enclosing(line) if self._workspace.language(file) else []
+        inner = next((n for n, d in enumerate(around) if d.kind in _HAS_A_BODY), len(around))
+        is_header = inner < len(around) and around[inner].line == line
+        found = [*self._of_file(file), *(g for d in around[: inner + 1 + is_header] for g in self._of_definition(d))]
+        return [group for group in found if name in group.names and group.names[name].line == line]
+
+
+def _of_file(workspace: Workspace, file: str) -> Iterator[Group]:
     source, kind = workspace.file(file).without_comments, text_kind(file)
-    found = [*_sql_tables(file, source)]
-    if workspace.language(file):
-        outline = workspace.outline(file)
-        found += (group for d in (outline.module, *outline.definitions) for group in _of_definition(workspace, d))
-    elif kind is TextKind.TABLE:
-        found += _header(file, workspace.text(file))
+    yield from _sql_tables(file, source)
+    if kind is TextKind.TABLE:
+        yield from _header(file, workspace.text(file))
     elif kind in (TextKind.SETTINGS, TextKind.ENVIRONMENT):
-        found += (_json_objects if file.endswith(".json") else _sections)(file, source)
-    return [group for group in found if group.names]
+        yield from (_json_objects if file.endswith(".json") else _sections)(file, source)
 
 
 def _of_definition(workspace: Workspace, d: Definition) -> Iterator[Group]:

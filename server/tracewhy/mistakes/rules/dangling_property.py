@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.edits import misspelling
-from tracewhy.mistakes.references import References
+from tracewhy.mistakes.references import WIDESPREAD, References
 from tracewhy.model import Definition, Diagnosis, Location, Step
 from tracewhy.semantics.name_groups import Group
 from tracewhy.syntax.body import Body, Expression
@@ -19,18 +19,23 @@ from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
 _FILES = 25
+_LIKELY = 0.1
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     if not case.frames:
         return
     references, found = References(case), []
-    on_path = {state.value.name for state in case.values.states} | set(case.symptom.missed)
+    on_path = {e.name for s in case.values.states for e in (s.value, *s.value.parts[1:2]) if s.strength >= _LIKELY}
     for body in map(case.workspace.body, _units(case)):
         for reads in _reads(case, body):
             for name, read in reads.items():
-                if match := _spelled_otherwise(references, body.definition.file, read, set(reads)):
-                    found.append((name in on_path or match[1] in on_path, body.definition.file, read, *match))
+                # Only a read that the failure's values pass, or a name that is written nowhere else, is worth a search.
+                mentions = case.workspace.index.mentioning(name)
+                is_doubtful = sum(mentions.values()) == 1 or (name in on_path and len(mentions) <= WIDESPREAD)
+                is_doubtful = is_doubtful and not any(e.is_index and read in e.parts for e in body.expressions)
+                if is_doubtful and (match := _spelled_otherwise(references, body.definition.file, read, set(reads))):
+                    found.append((name in on_path, body.definition.file, read, *match))
     found = [each for each in found if each[0]] or found
     for is_on_path, file, read, group, meant in found[:1] if len({each[2].name for each in found}) == 1 else ():
         at, there = Location(file, read.end_line), Location(group.file, group.names[meant].line)
@@ -46,7 +51,8 @@ def _units(case: Case) -> list[Definition]:
     for file in case.search.first(_FILES, "files searched for a property", filter(_is_script, case.files_near)):
         outline = case.workspace.outline(file)
         units += [outline.module, *(d for d in outline.definitions if not d.is_class)]
-    return [unit for unit in dict.fromkeys(units) if not is_test(unit.file)]
+    product = (unit for unit in dict.fromkeys(units) if not is_test(unit.file))
+    return [d for d in product if _is_script(d.file) or ".get(" in case.workspace.file(d.file).own_text(d)]
 
 
 def _is_script(file: str) -> bool:

@@ -11,11 +11,12 @@ from tracewhy.mistakes.edits import misspelling
 from tracewhy.mistakes.references import References, missed_names
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.semantics.name_groups import Group
-from tracewhy.syntax.languages import TextKind, text_kind
+from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import Phrase, listed, say
 from tracewhy.text.spelling import likeness
 
 _WIDEST = 60  # names in a record
+_COMPARED = 6
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -51,18 +52,20 @@ def _pairs(
     case: Case, references: References, wanted: str, having: list[Group]
 ) -> Iterator[tuple[float, Group, Group, str]]:
     """How well they fit, the record with the name, the one without, and the name that stands in its place."""
-    for has in (group for group in having if len(group.names) <= _WIDEST):
+    usable = (g for g in having if len(g.names) <= _WIDEST and (case.test or not is_test(g.file)))
+    for has in case.search.first(_COMPARED, "records that have a missing name", usable):
         names = {name.lower() for name in has.names}
-        files = [
-            file
-            for file in references.files
-            if any(name in references.text(file).lower() for name in names - {wanted.lower()})
-        ]
-        for lacks in (group for file in files for group in references.groups(file) if group.is_record):
+        beside = [name for name in has.names if name.lower() != wanted.lower()][:_COMPARED]
+        alike = (g for name in beside for spelled in {name, name.upper()} for g in references.groups_with(spelled))
+        for lacks in sorted(
+            {group for group in alike if group.is_record}, key=lambda g: (g.file, g.line, len(g.names))
+        ):
             own = {name.lower(): name for name in lacks.names}
             shared, extra = names & own.keys(), [name for plain, name in own.items() if plain not in names]
             closeness = min(references.closeness(lacks.file, span.line) for span in lacks.names.values())
-            is_relevant = closeness < 2 or text_kind(lacks.file) is TextKind.ENVIRONMENT
+            is_relevant = (closeness < 2 and (case.test or not is_test(lacks.file))) or text_kind(
+                lacks.file
+            ) is TextKind.ENVIRONMENT
             if (
                 not is_relevant
                 or wanted in lacks.names
@@ -70,8 +73,12 @@ def _pairs(
                 or not shared
             ):
                 continue
-            alike = own.get(wanted.lower()) or max(extra, key=lambda name: likeness(name, wanted), default="")
-            other = alike if likeness(alike, wanted) else extra[0] if len(extra) == len(names - own.keys()) == 1 else ""
+            likest = own.get(wanted.lower()) or max(extra, key=lambda name: likeness(name, wanted), default="")
+            if likest.strip("_") == wanted.strip("_"):  # a private twin is a convention
+                continue
+            other = (
+                likest if likeness(likest, wanted) else extra[0] if len(extra) == len(names - own.keys()) == 1 else ""
+            )
             overlap = len(shared) / max(len(names) - 1, len(own) - bool(other), 1)
             is_renamed = likeness(other, wanted) >= 1 or (likeness(other, wanted) > 0 and len(extra) == 1)
             is_lacking = not extra and (case.symptom.demands or case.symptom.fault in (Fault.MISSING_KEY, Fault.NULL))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,6 +15,8 @@ from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
+
+_SIMILAR = 12
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -44,14 +45,13 @@ def find(case: Case) -> Iterator[Diagnosis]:
 def _nearest(case: Case, references: References, wanted: str, use: Mention) -> tuple[str, Group | None, float] | None:
     """The likest name that the error offers or the project declares, if it has no rival."""
     offered = {name for name in case.symptom.offered if likeness(name, wanted)}
-    words = {file: set(re.findall(r"[\w-]+", references.text(file))) for file in references.files}
-    parts = set(re.findall(r"[\w-]+", wanted))
-    similar = {word for word in set().union(*words.values()) if word in parts or likeness(word, wanted)}
     options: dict[str, tuple[float, Group | None]] = {name: (likeness(name, wanted) + 0.5, None) for name in offered}
-    for group in (group for file in references.files if words[file] & similar for group in references.groups(file)):
-        for name, span in group.names.items():
-            if (alike := likeness(name, wanted)) and _can_be_meant(case, references, group, name, wanted, use):
-                score = alike + 0.5 * (name in offered) + 0.1 * (references.closeness(group.file, span.line) < 2) + 0.01
+    similar = sorted(references.words_like(wanted), key=lambda name: (-likeness(name, wanted), name))
+    for name in case.search.first(_SIMILAR, "names like a missing one", similar):
+        for group in references.groups_with(name) if not name.startswith("__") else ():
+            if _can_be_meant(case, references, group, name, wanted, use):
+                is_near = references.closeness(group.file, group.names[name].line) < 2
+                score = likeness(name, wanted) + 0.5 * (name in offered) + 0.1 * is_near + 0.01
                 options[name] = max(options.get(name, (0, None)), (score, group), key=lambda option: option[0])
     ranked = sorted(options.items(), key=lambda item: -item[1][0])
     if not ranked or (ranked[1:] and ranked[0][1][0] - ranked[1][1][0] < 0.05):
@@ -63,6 +63,8 @@ def _can_be_meant(case: Case, references: References, group: Group, name: str, w
     closeness, alike = references.closeness(group.file, group.names[name].line), likeness(name, wanted)
     if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
         return name in case.symptom.offered
+    if len(wanted) < 5 and closeness > 1 and alike < 1.2:  # short names resemble each other by chance
+        return False
     if not group.is_record:  # a class `Order` is not what the key `order` meant
         is_class = name[:1].isupper() and not name.isupper()
         return alike >= 1 and (wanted[:1].isupper() or not is_class)

@@ -34,7 +34,8 @@ def _package(case: Case, module: str) -> Iterator[Diagnosis]:
     workspace, is_python = case.workspace, case.failure is not None and case.failure.runtime == "python"
     own = {part.partition(".")[0] for path in case.search.project_files for part in path.split("/")}
     first = re.split("[./]" if is_python else "/", module)[0]
-    if module.startswith((".", "/", "@/", "~")) or first in own or (is_python and "." in module):
+    is_own = first in own or any(path.split("/")[-2:-1] == [first] for path in workspace.files.named("__init__.py"))
+    if module.startswith((".", "/", "@/", "~")) or is_own or (is_python and "." in module):
         return
     manifests = [path for path in case.search.project_files if _MANIFESTS.search(path)]
     package = "/".join(module.split("/")[:2]) if module.startswith("@") else first
