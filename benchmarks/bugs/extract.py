@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.bugs.apps import open_app
+from benchmarks.bugs.apps import APPS, open_app
 from benchmarks.bugs.cases import Bug, open_repository
 from tracewhy.analysis import chosen_failures
 from tracewhy.capture.recording import read_recording
@@ -87,7 +87,7 @@ def load_examples(work: Path) -> list[Example]:
 def _extract_repository(cases: list[Bug], clones: Path, work: Path, environments: Path | None) -> None:
     gc.set_threshold(200_000)
     by_set: dict[str, list[Example]] = defaultdict(list)
-    if cases[0].set == "apps":
+    if cases[0].set == APPS:
         for case in cases:
             with open_app(case, environments) as workspace:
                 by_set[case.set].append(_extract(case, workspace))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import statistics
 from collections.abc import Iterable, Sequence
 
+from benchmarks.bugs.apps import APPS, UNCOMMITTED
 from benchmarks.bugs.cases import SETS
 from benchmarks.bugs.fit import Outcome
 
@@ -24,7 +25,8 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float:
 
 
 def groups(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
-    by_set = {name: [outcome for outcome in outcomes if outcome.example.case.set == name] for name in (*SETS, "apps")}
+    names = (*SETS, APPS, UNCOMMITTED)
+    by_set = {name: [outcome for outcome in outcomes if outcome.example.case.set == name] for name in names}
     covered = {outcome.example.case.id for outcome in by_set["with-coverage"]}
     by_set["the same, without"] = [o for o in by_set["failing-tests"] if o.example.case.id in covered]
     by_set["both crash sets"] = by_set["commit-crashes"] + by_set["issue-crashes"]

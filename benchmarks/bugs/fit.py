@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmarks.bugs.apps import UNCOMMITTED
 from benchmarks.bugs.extract import Example, Question
 from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
 from tracewhy.knowledge.inputs import InputKind
+from tracewhy.mistakes.precedence import LONE_EDIT
 from tracewhy.rank.scoring import Features, Model, calibrated, merged_confidence, precision, with_diagnoses
 from tracewhy.rank.suspects import MAX_SUSPECTS
 from tracewhy.signals.signal import SIGNALS
@@ -58,10 +60,10 @@ class Fitter:
         for example, question in self._asked:
             right = [candidate.is_fixed for candidate in question.candidates]
             options = [*(candidate.features for candidate in question.candidates), question.abstain]
-            share = 1 / len(example.questions)
+            share = 1 / len(example.questions) * _needs_leads(example, question)
             choices.append(Choice(KINDS.index(question.kind), options, [*right, not any(right)], share))
             for candidate in question.candidates:
-                if len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
+                if share and len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
                     lines, hits = zip(*candidate.lines, strict=True)
                     line_choices.append(Choice(0, lines, hits, share / sum(right)))
                     line_folds.append(self.folds[example.case.repo])
@@ -79,7 +81,7 @@ class Fitter:
             "definitions": {
                 kind: _with_priors(_named(self._problem, row)) for kind, row in zip(KINDS, weights, strict=True)
             },
-            "diagnoses": _hit_counts(q for (_, q), is_used in zip(self._asked, used, strict=True) if is_used),
+            "diagnoses": _hit_counts(pair for pair, is_used in zip(self._asked, used, strict=True) if is_used),
             "lines": _named(self._lines, line_weights),
         }
         by_question = {id(question): its for (_, question), its in zip(self._asked, chances, strict=True)}
@@ -96,7 +98,8 @@ class Fitter:
             inner = used & (self._fold % parts == part)
             chances = self._chances(self._problem.fit(used & ~inner, SHARED_PULL, KIND_PULL))
             for (example, question), its, is_inner in zip(self._asked, chances, inner, strict=True):
-                if is_inner and question.candidates and question is example.questions[0]:
+                is_first = question is example.questions[0] and _needs_leads(example, question)
+                if is_inner and question.candidates and is_first:
                     best = int(its[:-1].argmax())
                     hit = question.candidates[best].is_fixed
                     firsts[question.kind].append((float(its[best]), question.circumstances, hit))
@@ -113,10 +116,17 @@ def _with_priors(weights: Features) -> Features:
     return {name: weights.get(name, signal.prior) for name, signal in SIGNALS.items() if signal.fitted}
 
 
-def _hit_counts(questions: Iterable[Question]) -> dict[str, list[int]]:
+def _needs_leads(example: Example, question: Question) -> bool:
+    """Where a rule finds the cause, the weights decide nothing, so such a case must not shape them."""
+    is_solved = any(each.is_fixed and not each.kind.endswith("/open") for each in question.diagnoses)
+    return not is_solved and example.case.set != UNCOMMITTED
+
+
+def _hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int]]:
     """A mistake that fails several tests, or is scored in two sets, counts once."""
     counts: dict[str, list[int]] = {}
-    for each in {each for question in questions for each in question.diagnoses}:
+    found = ((example, each) for example, question in asked for each in question.diagnoses)
+    for each in {each for example, each in found if example.case.set != UNCOMMITTED or LONE_EDIT in each.kind}:
         right, total = counts.get(each.kind, (0, 0))
         counts[each.kind] = [right + each.is_fixed, total + 1]
     return counts

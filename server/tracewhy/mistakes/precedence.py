@@ -18,12 +18,12 @@ _LAST_RESORTS = (
     "library_meaning",
     "unknown_name",
 )
-_LONE_EDIT = "lone_edit"
+LONE_EDIT = "lone_edit"
 
 
 def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
-    edit = next((each for each in found if each.rule == _LONE_EDIT), None)
-    kept = [each for each in found if each.rule not in (*_LAST_RESORTS, _LONE_EDIT)]
+    edit = next((each for each in found if each.rule == LONE_EDIT), None)
+    kept = [each for each in found if each.rule not in (*_LAST_RESORTS, LONE_EDIT)]
     for rule in _LAST_RESORTS:
         if not any(each.is_settled and each.file for each in kept):
             kept += [each for each in found if each.rule == rule and (each.is_settled or not kept)]
@@ -34,7 +34,7 @@ def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
     others = [replace(each, is_settled=False) for each in kept if each not in here]
     if best := min(here, key=lambda each: (not each.is_settled, not each.entry), default=None):
         span = best.span if best.span.line == edit.span.line else edit.span
-        edit = replace(best, span=span, claim=f"{best.claim} {edit.claim}", is_settled=True, rule=_LONE_EDIT)
+        edit = replace(best, span=span, claim=f"{best.claim} {edit.claim}", is_settled=True, rule=LONE_EDIT)
     return [edit, *others]
 
 

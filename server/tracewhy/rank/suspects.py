@@ -76,9 +76,9 @@ def _suspect(
     file = case.workspace.file(definition.file)
     source = file.without_comments if text_kind(file.path) is TextKind.ENVIRONMENT else case.workspace.text(file.path)
     reasons = _reasons(model, observations, (Flow, Origin, Missing) if diagnosis else ())
-    is_told = [
-        not (case.frames and not case.has_prose and item.signal.family in _MERE_RESEMBLANCE) for item, _ in reasons
-    ]
+    # A name that the user wrote beside the traceback is worth telling, until there is a diagnosis.
+    untold = {*_MERE_RESEMBLANCE} - ({Named} if case.has_prose and not diagnosis else set())
+    is_told = [not (case.frames and item.signal.family in untold) for item, _ in reasons]
     evidence = [
         Evidence(item.signal.family.KIND, capitalized(say(item.signal.sentence, *item.facts or ())), round(weight, 2),
                  item.path.steps() if item.path else (), told)
@@ -87,7 +87,10 @@ def _suspect(
     if diagnosis:
         span, summary, precision = diagnosis.span, diagnosis.summary, model.precision(diagnosis)
         line = span.line
-        evidence.insert(0, Evidence("diagnosis", diagnosis.claim, round(-math.log(1 - precision), 2), diagnosis.facts))
+        # The diagnosis sets the confidence, so no hint beside it counts for more.
+        lead_weight = round(-math.log(1 - precision), 2)
+        evidence = [replace(each, weight=min(each.weight, lead_weight)) for each in evidence]
+        evidence.insert(0, Evidence("diagnosis", diagnosis.claim, lead_weight, diagnosis.facts))
     else:
         lines = describe_lines(case, definition, observations)
         line = max(lines, key=lambda number: model.line_score(lines[number]))

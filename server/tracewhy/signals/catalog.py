@@ -86,7 +86,7 @@ class Missing(Family):
 
 class Calls(Family):
     KIND = "call_graph"
-    _REACHED = ("{0}, {1!s}, leads here: {2} {3!s} it at {4}.", "reached from {0}")
+    _REACHED = ("It is reached from {0}, {1!s}: {2} {3!s} it at {4}.", "reached from {0}")
     FROM_STACK, NEAR_STACK = Signal(0.8, *_REACHED), Signal(0.8, *_REACHED)
     FROM_NAMED, NEAR_NAMED = Signal(0.8, *_REACHED), Signal(0.8, *_REACHED)
     FROM_SIMILAR, NEAR_SIMILAR = Signal(0.2), Signal(0.2)

@@ -28,7 +28,8 @@ class Phrase:
         self._facts = facts
 
     def __str__(self) -> str:
-        return _WRITER.format(self._template, *self._facts)
+        text = _WRITER.format(self._template, *self._facts)
+        return re.sub(r"(?<= a)(?= `[aeioAEIO])", "n", text) if " a {" in self._template else text
 
 
 class _Writer(Formatter):

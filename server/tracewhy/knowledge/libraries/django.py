@@ -324,7 +324,7 @@ MEANINGS = (
         (Unless(_SETTINGS, r"^USE_TZ = False"), Given(_MODELS, r"DateTimeField\("),
          At(Scope.PATH, r"\b(?:datetime\.)?datetime\.(?:utc)?now\(\)")),
         "the current time has no time zone",
-        "Django's datetimes carry a time zone, but `datetime` gives a naive one at {place}.",
+        "Django's datetimes carry a time zone, but the call at {place} gives one without.",
         "Use `timezone.now()` from `django.utils`."),
     # Saving and migrations
     Meaning("form_lacks_required_field", _NULL,

@@ -49,7 +49,7 @@ MEANINGS = (
         (At(FAILING, r" @ (?!\w+\.T\b)|\bmatmul\("),),
         "the matrices' inner sizes differ",
         "In the product at {place}, the left side has {left} columns and the right has {right} rows.",
-        "Transpose one side with `.T`, or swap the two.", is_settled=False),
+        "Give both that one size: one side has too few items, or is transposed.", is_settled=False),
     Meaning("reshape_size", r"cannot reshape array of size (?P<size>\d+) into shape (?P<shape>\([^()\n]*\))",
         (At(FAILING, r"\breshape\((?!-1, 1\))"),),
         "{size} elements do not fill the shape {shape}",

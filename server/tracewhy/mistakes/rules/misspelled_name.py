@@ -48,7 +48,9 @@ def _nearest(case: Case, references: References, wanted: str, use: Mention) -> t
     options: dict[str, tuple[float, Group | None]] = {name: (likeness(name, wanted) + 0.5, None) for name in offered}
     similar = sorted(references.words_like(wanted), key=lambda name: (-likeness(name, wanted), name))
     for name in case.search.first(_SIMILAR, "names like a missing one", similar):
-        for group in references.groups_with(name) if not name.startswith("__") else ():
+        # A test's parameter only asks for a fixture, so the fixture itself is the better witness.
+        groups = sorted(references.groups_with(name), key=lambda group: group.is_record and is_test(group.file))
+        for group in groups if not name.startswith("__") else ():
             if _can_be_meant(case, references, group, name, wanted, use):
                 is_near = references.closeness(group.file, group.names[name].line) < 2
                 score = likeness(name, wanted) + 0.5 * (name in offered) + 0.1 * is_near + 0.01
