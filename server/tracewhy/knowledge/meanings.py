@@ -10,6 +10,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
+# As an entry's error, this marks a slip that raises nothing: it is looked for whenever a test finds a result wrong. Only
+# its being in the test's way ties it to the failure, so it yields to any other diagnosis, and is never settled.
+FAILED_CHECK = r"\A(?:[\w.]*Assertion\w*|Failed|TestingLibraryElementError):|\A(?:Error)?: (?:expect\(|expected )"
+
 
 class Scope(Enum):
     """Where to look. A string in its place is a list of globs over the project's files, such as `"*.html *.j2"`."""

@@ -17,6 +17,7 @@ _LAST_RESORTS = (
     "rejected_value",
     "library_meaning",
     "unknown_name",
+    "library_slip",
 )
 LONE_EDIT = "lone_edit"
 

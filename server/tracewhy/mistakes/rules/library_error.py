@@ -9,7 +9,7 @@ from itertools import islice
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.symptom import read_meanings
-from tracewhy.knowledge.meanings import Alike, At, Check, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Check, Given, Meaning, Scope, Unless
 from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
@@ -91,6 +91,8 @@ def _diagnosis(case: Case, entry: str, meaning: Meaning, found: Found, *, is_alo
         edits.append(import_edit(case, file, meaning.needs, before=span.line))
     fix = Fix(remedy, tuple(edits)) if remedy else None
     said = Diagnosis(file, span, summary, claim, fix, is_settled=meaning.is_settled and is_alone, related=steps)
+    if meaning.error == FAILED_CHECK:
+        return replace(said, entry=entry, rule="library_slip", is_settled=False)
     # An entry that looks no further than the failing line says what the error means, but the cause may lie before it.
     looks = {check.scope for check in meaning.checks if isinstance(check, At | Given)}
     is_bare = looks == {Scope.FAILING} and not edits
