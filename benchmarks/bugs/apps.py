@@ -52,6 +52,6 @@ def open_app(bug: Bug, environments: Path | None) -> Iterator[Workspace]:
             workspace, record["gold"] = project.snapshot(), []
             for file, line in ((place["file"], line) for place in record["fix"] for line in place["lines"]):
                 around = [d for d in workspace.outline(file).enclosing(line) if d.is_callable and file.endswith(".py")]
-                span = [around[0].line, around[0].last_line] if around else None
+                span = [around[0].first_line, around[0].last_line] if around else None
                 record["gold"].append({"file": file, "lines": [line], "span": span})
             yield workspace

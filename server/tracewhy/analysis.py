@@ -11,7 +11,7 @@ from tracewhy.diagnose.symptom import read_symptom
 from tracewhy.guard import Guard
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes import diagnose
-from tracewhy.model import Failure, Report, Verdict
+from tracewhy.model import Error, Failure, Report, Verdict
 from tracewhy.rank.candidates import collect
 from tracewhy.rank.suspects import merge_suspects, rank_suspects
 from tracewhy.rank.verdict import conclude, is_unrelated
@@ -28,9 +28,8 @@ def chosen_failures(report: Report) -> dict[int, Failure | None]:
     placed = {
         n: f for n, f in enumerate(report.failures) if any(frame.location for e in f.errors for frame in e.frames)
     }
-    errors = {
-        n: f for n, f in placed.items() if f.test or not all((e.type or "").endswith("Warning") for e in f.errors)
-    }
+    # A warning is not the failure, and nor is the bare place that a runner prints under a logged line.
+    errors = {n: f for n, f in placed.items() if f.test or any(map(_is_an_error, f.errors))}
     # An error that no test caught is what kept the tests from seeing what they waited for, wherever its frames lie.
     uncaught = {n: f for n, f in enumerate(report.failures) if f.errors[0].type and not f.test and n not in placed}
     uncaught = {n: f for n, f in uncaught.items() if not (f.errors[0].type or "").endswith("Warning")}
@@ -38,6 +37,10 @@ def chosen_failures(report: Report) -> dict[int, Failure | None]:
     distinct = {(f.errors[0].type, f.errors[0].message): (n, f) for n, f in reversed(uncaught.items())}
     chosen = [*crashes.items(), *sorted(distinct.values(), key=lambda pair: pair[0])[:2], *(errors or placed).items()]
     return dict(list(dict(chosen).items())[:MAX_RANKED_FAILURES]) or {0: next(iter(report.failures), None)}
+
+
+def _is_an_error(error: Error) -> bool:
+    return bool(error.type or error.message or error.frames[1:]) and not (error.type or "").endswith("Warning")
 
 
 def analyse(

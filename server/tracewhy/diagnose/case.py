@@ -16,20 +16,23 @@ from tracewhy.diagnose.texts import is_described, text_fields
 from tracewhy.diagnose.value_flow import follow_values
 from tracewhy.diagnose.value_graph import ValueGraph
 from tracewhy.guard import Guard
+from tracewhy.knowledge.calls import TEMPLATE_ENDINGS
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.model import Definition, FailedTest, Failure, Location
+from tracewhy.model import Definition, DefinitionKind, FailedTest, Failure, Location
 from tracewhy.recording.coverage import Coverage, Spectrum
 from tracewhy.semantics.call_graph import reach
 from tracewhy.semantics.routes import Route, Routes
 from tracewhy.semantics.search import Search
 from tracewhy.semantics.symbols import Symbols
+from tracewhy.syntax.body import Body
 from tracewhy.syntax.languages import PYTHON, TextKind, is_test, language_of, text_kind
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.git.history import Change
 
 _BLAMED_FILES = 6
 _REACHED_FUNCTIONS = 60
+_CLASS_ATTRIBUTES = 30
 _FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 
 
@@ -111,9 +114,27 @@ class Case:
         """The functions on the stack, and the project code that they call or use, likeliest first."""
         lines = {frame.definition: frame.line for stack in self.stacks for frame in stack.frames[::-1]}
         found = reach(self.router, dict.fromkeys(lines, 1.0), _REACHED_FUNCTIONS, lines)
-        return list(
-            dict.fromkeys([*(f.definition for f in self.frames), *sorted(found, key=lambda d: -found[d][0].strength)])
-        )
+        called = [*(f.definition for f in self.frames), *sorted(found, key=lambda d: -found[d][0].strength)]
+        # A framework reads the attributes of a view or a model, and so runs the forms and serializers that they name.
+        classes = dict.fromkeys(filter(None, (self.symbols.class_of(d) for d in called if not is_test(d.file))))
+        extending = (cls for cls in classes if cls.bases and len(self.symbols.lineage(cls)) <= len(cls.bases))
+        settings = (m for cls in extending for m in self.symbols.members(cls) if m.kind is DefinitionKind.VARIABLE)
+        seeds = self.search.first(_CLASS_ATTRIBUTES, "class attributes followed", settings)
+        named = reach(self.router, dict.fromkeys(seeds, 1.0), 2 * len(seeds))
+        return list(dict.fromkeys([*called, *seeds, *named]))
+
+    @cached_property
+    def is_failed_check(self) -> bool:
+        """Nothing crashed: a test found a result wrong."""
+        if self.frames and not self.frames[0].is_test:
+            return False
+        return self.symptom.fault is Fault.ASSERTION or bool(self.stacks and self.stacks[0].checked)
+
+    @cached_property
+    def tested(self) -> list[Body]:
+        """For a failed check, the functions of the product that the test can run. Those on the value's path lead."""
+        found = [*(state.definition for state in self.values.states), *self.reached] if self.is_failed_check else []
+        return [self.workspace.body(d) for d in dict.fromkeys(found) if d.is_callable and not is_test(d.file)]
 
     @cached_property
     def files_reached(self) -> list[str]:
@@ -121,6 +142,8 @@ class Case:
         units = [*self.reached, *(hop.definition for hop in self.values.hops)]
         files = list(dict.fromkeys(unit.file for unit in units))
         texts = [self.workspace.file(unit.file).own_text(unit) for unit in dict.fromkeys(units)]
+        classes = dict.fromkeys(filter(None, map(self.symbols.class_of, units)))
+        texts += [f'"{name}"' for cls in classes for name in self._implied_templates(cls)]
         for text in texts:  # it grows, since a template names others
             for name in _FILE_NAME.findall(text):
                 named = (
@@ -138,6 +161,12 @@ class Case:
         """Those that the failure reached, and then those that they import."""
         imported = (path for file in self.files_reached for path in self.symbols.imports.imported_by(file))
         return list(dict.fromkeys([*self.files_reached, *imported]))
+
+    def _implied_templates(self, view: Definition) -> list[str]:
+        """A generic view of Django names its template after its model."""
+        ends = [end for base, end in TEMPLATE_ENDINGS.items() if any(own.endswith(base) for own in view.bases)]
+        models = [self.workspace.body(d).value for d in self.symbols.member(view, "model")] if ends else []
+        return [f"{model.name.lower()}{ends[0]}" for model in models if model]
 
     def uses_package(self, name: str) -> bool:
         """A frame lies in it, or the project mentions it. The package's own repository does not count."""

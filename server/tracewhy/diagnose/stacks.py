@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -98,6 +99,17 @@ class ErrorStack:
         is_verdict = self.symptom.fault is Fault.ASSERTION or self.symptom.error in ("", "Error")
         statements = frame.statements if frame and frame.is_test and is_verdict else []
         return [value for statement in statements for value in checked_values(statement)]
+
+    @cached_property
+    def named_arguments(self) -> list[Expression]:
+        """Those of the call that a library refused, whose keyword or variable its message speaks of."""
+        frame = next(iter(self.frames), None)
+        if not (frame and frame.call and frame.callee) or self.symptom.fault is not Fault.OTHER:
+            return []
+        said = set(re.findall(r"\w{3,}", self.error.message[:200].partition("\n")[0].lower()))
+        named = (a for a in frame.call.arguments if not a.is_call and not a.is_string and a.name.lower() in said)
+        values = (argument.parts[0] if argument.is_keyword else argument for argument in named)
+        return [value for value in values if value.is_name or value.is_attribute or value.is_index]
 
     def passed_to(self, frame: ProjectFrame, parameter: str) -> tuple[ProjectFrame, Expression] | None:
         """The frame that called this one directly, and what it passed."""

@@ -77,6 +77,9 @@ def read_symptom(error: Error) -> Symptom:
     if use is Use.OPERATOR and found and {facts.get("type"), facts.get("other_type")} & NULLS:
         is_left = (found.start("type") < found.start("other_type")) == (facts["type"] in NULLS)
         facts["side"] = "" if facts["type"] == facts["other_type"] else "left" if is_left else "right"
+    elif use is Use.OPERATOR and facts.get("operator", "+") not in "+%" and _is_text_and_number(facts):
+        facts["side"] = "left" if facts["type"] == "str" else "right"
+        facts["type"], facts["other_type"] = sorted((facts["type"], facts["other_type"]), key="str".__ne__)
     if facts.get("other_type") in NULLS:
         facts["type"], facts["other_type"] = facts["other_type"], facts["type"]
     facts["suggestion"] = "".join(_SUGGESTION.findall(said)[:1])
@@ -95,10 +98,16 @@ def read_symptom(error: Error) -> Symptom:
     return Symptom(fault, use, name, module, **facts, missed=missed, offered=offered, quoted=quoted)
 
 
+def _is_text_and_number(facts: dict[str, str]) -> bool:
+    """Of the two it is the text that is out of place."""
+    return {facts.get("type"), facts.get("other_type")} in ({"str", "int"}, {"str", "float"}, {"str", "Decimal"})
+
+
 def _names(said: str, fault: Fault, facts: dict[str, str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     complaint, *offers = re.split(OFFERS_NAMES, said, maxsplit=1)
     offered = tuple(re.findall(r"[\w.:/-]*\w", "".join(offers)))
-    if fault is not Fault.OTHER and (fault is not Fault.MISSING_KEY or re.fullmatch(r"\w+: '[^']*'", said)):
+    is_open = fault is Fault.OTHER or (fault is Fault.WRONG_TYPE and not facts.get("type", facts.get("expression")))
+    if not is_open and (fault is not Fault.MISSING_KEY or re.fullmatch(r"\w+: '[^']*'", said)):
         is_named = fault not in (Fault.NULL, Fault.UNBOUND, Fault.WRONG_TYPE) and "takes" not in facts
         return tuple(filter(None, [facts.get("name") or facts.get("module")] * is_named)), offered
     if not re.search(MISSES_A_NAME, complaint):

@@ -7,10 +7,18 @@ from dataclasses import replace
 
 from tracewhy.diagnose.operands import inputs
 from tracewhy.diagnose.origins import birth_of
+from tracewhy.diagnose.refusals import refusals
 from tracewhy.diagnose.stacks import ErrorStack, ProjectFrame
 from tracewhy.diagnose.value_graph import AccessPath, FlowState, Hop, Link, Scope, ValueGraph
 from tracewhy.diagnose.worklist import Worklist, assumed, into_container, into_item, is_worth_a_search
-from tracewhy.knowledge.calls import COPIES, KEEPS_ITEMS, PACKS_A_RECORD, RESPONSE_BODIES
+from tracewhy.knowledge.calls import (
+    COPIES,
+    KEEPS_ITEMS,
+    PACKS_A_RECORD,
+    RESPONSE_BODIES,
+    RUNS_A_FUNCTION,
+    TAKES_A_CALLBACK,
+)
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, DefinitionKind, Span
 from tracewhy.semantics.bindings import Write, argument_for, reaching
@@ -48,6 +56,9 @@ class _Flow:
                 access,
             )
             self._work.add(FlowState(value, Scope(frame.definition, frame), hop.strength, hop, access))
+        for hop in refusals(self._routes, self._stack):
+            assert hop.value
+            self._work.add(FlowState(hop.value, Scope(hop.definition), hop.strength, hop, ()))
         for state in self._work.states(int(_MAX_STATES * strength)):
             self._follow(state)
         return self._work.graph()
@@ -61,6 +72,8 @@ class _Flow:
                 yield failing[0], operand.value, wording, 1.0 if operand.is_certain else 0.75, access
         for value in self._stack.checked:
             yield frames[0], value, Phrase("the test checks {}", value), len(self._stack.checked) ** -0.3, ()
+        for value in self._stack.named_arguments:
+            yield frames[0], value, Phrase("{} is passed to {}", value, frames[0].call and frames[0].call.name), 0.8, ()
         if not failing and self._symptom.type and frames and frames[0].callee and frames[0].call:
             # A library choked on a value of a known type, and most likely it was handed that value.
             for value in (a.parts[0] if a.is_keyword else a for a in frames[0].call.arguments):
@@ -119,7 +132,7 @@ class _Flow:
 
     def _is_wrong(self, state: FlowState) -> bool:
         """A wrong value, unlike one of the wrong type, can be due to anything that it is computed from."""
-        return state.is_offending and bool(self._stack.checked)
+        return state.is_offending and (bool(self._stack.checked) or state.hop.path[0].link is Link.GUARD)
 
     def _item(self, state: FlowState, container: Expression, key: Expression) -> None:
         found = (
@@ -243,9 +256,10 @@ class _Flow:
         owners = symbols.types(value.parts[0], definition)
         if is_worth_a_search(state, 0.5 if owners else 1) and not any(owner.is_module for owner in owners):
             self._written_attribute(state, owners)
-        # In JavaScript an attribute is a key, so the value may be found in an object literal.
+        # In JavaScript an attribute is a key, so the value may be found in an object literal. So is a record's field.
         language = symbols.workspace.language(definition.file)
-        is_key = (language and language.is_script) or self._stack.checked
+        is_field = not owners or any(not symbols.constructors(owner) and owner.is_class for owner in owners)
+        is_key = (language and language.is_script) or self._stack.checked or (is_field and not value.root.is_self)
         access = into_container(state.access, value.name) if is_key else None
         if value.name in RESPONSE_BODIES and self._stack.checked:
             self._work.branch(state, value.parts[0], 0.5, state.access)
@@ -284,13 +298,25 @@ class _Flow:
             for made in symbols.constructors(callee) if callee.is_class else ():
                 at, wording = Span(made.line, 0, made.line, 0), Phrase("{} builds the {}", made, callee)
                 self._work.hop(onward, Link.CONSTRUCTED, Scope(made), at, wording, 0.8 * likelihood)
+            if callee.is_class and callee in sure and state.access and not symbols.constructors(callee):
+                self._field(state, callee)
             if callee.is_callable:
                 self._results(onward, Scope(callee, called_by=(call, state.scope)), likelihood)
         if not found:
             self._through_built_in(state)
+            self._through_runner(state)
         access = None if found else () if self._is_wrong(state) else _in_arguments(call.name, state.access)
         for part in self._first(6, "parts of one expression", filter(None, (call.receiver, *call.arguments))):
             self._work.branch(state, part, 0.45 if found else 0.75, None if part.kind is ExprKind.CLOSURE else access)
+
+    def _field(self, state: FlowState, record: Definition) -> None:
+        """A dataclass or a named tuple takes its fields by name, or in the order in which it declares them."""
+        fields = [m.name for m in self._symbols.members(record) if m.kind is DefinitionKind.VARIABLE]
+        for position, part in enumerate(state.value.arguments):
+            name = part.name if part.is_keyword else "".join(fields[position : position + 1])
+            access = state.access if part.is_spread else into_item(state.access, name)
+            if access is not None:
+                self._work.branch(state, part.parts[0] if part.is_spread else part, 0.9, access)
 
     def _through_record(self, state: FlowState) -> bool:
         """Follow a checked value through a test client's request, and through what only packs or unpacks it."""
@@ -323,6 +349,14 @@ class _Flow:
             )
             for result in (*closure.parts, *(s.value for s in returns if s.value)):
                 self._work.branch(state, result, 0.8, into_item(state.access) if call.name == "map" else state.access)
+
+    def _through_runner(self, state: FlowState) -> None:
+        """A library that is handed one of the project's functions may just run it, and give back its result."""
+        call = state.value
+        handed = call.arguments[:1] if state.access is not None and call.name not in TAKES_A_CALLBACK else ()
+        for function, _ in (m for a in handed for m in self._symbols.meanings(a, state.definition, guess=False)):
+            if function.is_callable and not self._body(function).decorators:
+                self._results(assumed(state, call.name in RUNS_A_FUNCTION), Scope(function), 0.8)
 
     def _results(self, state: FlowState, scope: Scope, likelihood: float, link: Link = Link.RETURNED) -> None:
         function, share = scope.definition, 0.9 * likelihood

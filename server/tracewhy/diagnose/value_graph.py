@@ -22,6 +22,7 @@ class Link(StrEnum):
     """How a value got to the hop before."""
 
     USED = auto()  # on a line of the stack; every path starts so
+    GUARD = auto()  # unless it starts at the condition under which a request is refused
     ASSIGNED = auto()
     ARGUMENT = auto()
     RETURNED = auto()
@@ -77,6 +78,7 @@ class FlowState:
     strength: float
     hop: Hop  # the last one that was taken
     access: AccessPath
+    holder: FlowState | None = None  # the last one before it that was the offending value itself
 
     @property
     def definition(self) -> Definition:
@@ -112,6 +114,7 @@ class ValueGraph:
     hops: tuple[Hop, ...] = ()
     origins: tuple[ValueOrigin, ...] = ()
     states: tuple[FlowState, ...] = ()  # strongest first
+    sources: tuple[FlowState, ...] = ()  # those that are or hold the offending value, and behind which it is lost
 
     @cached_property
     def holders(self) -> list[FlowState]:

@@ -43,27 +43,36 @@ class Worklist:
         self._seen: dict[tuple[Expression, AccessPath], FlowState] = {}
         self._hops: list[Hop] = []
         self._origins: list[ValueOrigin] = []
+        self._passed: set[Expression] = set()  # the offending value was followed beyond these
 
     def graph(self) -> ValueGraph:
-        return ValueGraph(tuple(self._hops), tuple(self._origins), tuple(self._seen.values()))
+        states = (*self._seen.values(), *(state for _, _, state in self._queue))
+        sources = (state for state in states if state.access is not None and state.value not in self._passed)
+        return ValueGraph(tuple(self._hops), tuple(self._origins), tuple(self._seen.values()), tuple(sources))
 
     def states(self, limit: int) -> Iterator[FlowState]:
         """Strongest first, those that are added meanwhile included."""
         while self._queue and len(self._seen) < limit:
             state = heapq.heappop(self._queue)[2]
-            if self._seen.setdefault((state.value, state.access), state) is state:
+            earlier = self._seen.get(key := (state.value, state.access))
+            # A shared name may have led here first, but a resolved path to the offending value is worth more.
+            if earlier is None or (state.access is not None and state.hop.is_sure > earlier.hop.is_sure):
+                self._seen[key] = state
                 yield state
         self._search.omitted["expressions followed back from the failure"] += len(self._queue)
 
-    def add(self, state: FlowState) -> None:
+    def add(self, state: FlowState, after: FlowState | None = None) -> None:
         if state.strength >= (_WEAKEST if state.access is None else _WEAKEST_HOLDER):
+            if after and state.access is not None:
+                state = replace(state, holder=after if after.is_offending else after.holder)
+                self._passed |= {after.value} if state.hop.is_sure else set()
             urgency = state.strength * (1 if state.access is None else 3)
             heapq.heappush(self._queue, (-urgency, next(self._order), state))
 
     def branch(self, state: FlowState, part: Expression, share: float, access: AccessPath = None) -> None:
         """Go on to a part of the same expression."""
         share = share if access is None else max(share, 0.9)
-        self.add(FlowState(part, state.scope, state.strength * share, state.hop, access))
+        self.add(FlowState(part, state.scope, state.strength * share, state.hop, access), state)
 
     def hop(
         self, state: FlowState, link: Link, scope: Scope, at: Expression | Span, wording: Phrase, share: float
@@ -76,7 +85,7 @@ class Worklist:
         )
         self._hops += [hop] * (hop.strength >= _WEAKEST)
         if value:
-            self.add(FlowState(value, scope, hop.strength, hop, state.access))
+            self.add(FlowState(value, scope, hop.strength, hop, state.access), state)
         return hop
 
     def born(self, birth: Birth, state: FlowState, wording: Phrase) -> None:

@@ -35,6 +35,9 @@ KEEPS_LENGTH = ("sorted", "list", "tuple", "slice", "sort", "toSorted")
 KEEPS_ITEMS = frozenset({*KEEPS_LENGTH, "set", "reversed", "iter", "values", "filter", "chain", "all"})
 # Which parameter of a callback gets each item.
 CALLS_BACK_WITH_ITEMS = _by_name({0: "map flatMap forEach filter find findLast findIndex some every sort", 1: "reduce"})
+TAKES_A_CALLBACK = frozenset({*CALLS_BACK_WITH_ITEMS, "apply", "partial", "defaultdict"})
+RUNS_A_COROUTINE = _words("run run_until_complete gather create_task ensure_future wait wait_for")
+RUNS_A_FUNCTION = ("pipe", "to_thread", "run_in_threadpool", "run_sync")  # and give what it returns
 
 # On a value of unknown type, these names far more often mean the language's own containers than project code.
 COMMON_METHODS = frozenset(
@@ -73,13 +76,31 @@ CALLED_FOR_EFFECT = _words(
 )
 RETURNS_AN_ITERATOR = _words("map filter zip iter enumerate reversed reader DictReader finditer iterdir rglob chain")
 READS_TO_THE_END = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})
-# Methods, and decorators of functions, whose result a framework goes on with.
-HOOK_NAMES = (
-    r"clean_\w+|validate(?:_\w+)?|get_(?:queryset|context_data|object|success_url|absolute_url|serializer_class|form\w*)"
-    r"|form_(?:in)?valid|to_(?:representation|internal_value|python)|dispatch|create|update|__(?:str|repr|a?enter|iter|len)__"
-)
+# The methods whose result a framework goes on with, by the name of the base class; and decorators that mark such.
+HOOKS = {
+    r"(?<!Flask)Form$": r"clean_\w+",
+    r"Serializer$": r"validate(?:_\w+)?|to_(?:representation|internal_value)|create|update|get_\w+",
+    r"(?:API|Template|List|Detail|Create|Update|Delete|Form|Method|^|\.)View(?:Set)?$|ViewSet$": (
+        r"get_(?:queryset|context_data|object|success_url|serializer_class|form\w*)|form_(?:in)?valid|dispatch"
+    ),
+    r"Model$": r"get_absolute_url",
+    r"Field$": r"to_python",
+    r"Manager$": r"get_queryset",
+    r"BaseEstimator$|TransformerMixin$": r"fit|transform|predict",
+    r"JSONEncoder$": r"default",
+}
 HOOK_DECORATORS = _words(
     "validator field_validator model_validator root_validator field_serializer computed_field validates pre_load"
     " post_load pre_dump post_dump property cached_property hybrid_property fixture user_loader after_request"
     " middleware context_processor template_filter filter simple_tag"
 )
+# Methods that Python or a framework calls by name, so that a slip in the name raises nothing.
+CALLED_BY_NAME = _words(
+    "__init__ __post_init__ __repr__ __str__ __eq__ __hash__ __len__ __iter__ __next__ __enter__ __exit__ __contains__"
+    " __getitem__ __call__ setUp tearDown setUpClass setUpTestData setup_method get_queryset get_context_data"
+    " get_absolute_url get_serializer_class get_permissions perform_create form_valid has_permission"
+    " has_object_permission to_representation constructor componentDidMount componentDidUpdate"
+)
+TEMPLATE_ENDINGS = {
+    "DetailView": "_detail.html", "ListView": "_list.html", "CreateView": "_form.html", "UpdateView": "_form.html",
+}  # fmt: skip

@@ -10,8 +10,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
-# As an entry's error, this marks a slip that raises nothing: it is looked for whenever a test finds a result wrong. Only
-# its being in the test's way ties it to the failure, so it yields to any other diagnosis, and is never settled.
+# As an entry's error, this marks a slip that raises nothing: it is looked for whenever a test finds a result wrong.
+# Nothing else ties it to the failure, so it yields to any other diagnosis, and is never settled.
 FAILED_CHECK = r"\A(?:[\w.]*Assertion\w*|Failed|TestingLibraryElementError):|\A(?:Error)?: (?:expect\(|expected )"
 
 

@@ -54,10 +54,13 @@ _F = r"(?P<function>[\w.<>]+)\(\)"
 # A row's named groups are the fields of `Symptom`.
 WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (rf"requested module '(?P<module>[\w.@/-]+)' does not provide an export named {_N}", Fault.IMPORT, Use.UNKNOWN),
+    (r"^TS2307: Cannot find module '(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
+    (rf"^TS.*'\"(?P<module>[\w.@/-]+)\"' has no exported member (?:named )?{_N}", Fault.IMPORT, Use.UNKNOWN),
+    (r"^TS\d+:", Fault.OTHER, Use.UNKNOWN),
     (r"^SyntaxError.*?(?:expected|call to|meant) '(?P<wants>:|print|==)'", Fault.SYNTAX, Use.UNKNOWN),
     (r"^(?:Syntax|Indentation|Tab)Error", Fault.SYNTAX, Use.UNKNOWN),
     (r"^Assertion.*(?:<(?P<type>coroutine) object|(?P<other_type>Promise)(?: \{|\]))", Fault.ASSERTION, Use.UNKNOWN),
-    (r"^Assertion|^Failed:|^ComparisonFailure", Fault.ASSERTION, Use.UNKNOWN),
+    (r"^Assertion|^Failed:|^ComparisonFailure|^TestingLibraryElementError", Fault.ASSERTION, Use.UNKNOWN),
     (rf"{_T} object has no attribute '__[gs]etitem__'", Fault.WRONG_TYPE, Use.SUBSCRIPT),
     (rf"module '(?P<module>[\w.]+)' has no attribute {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
     (rf"{_T}(?: object| instance)? has no attribute:? {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
@@ -171,7 +174,7 @@ MISSES_A_NAME = (
     r"|(?:cannot|can't|could not|unable to|failed to) (?:resolve|find(?! an? )|locate|build|import|load|get)"
     r"|missing|required|ha(?:s|ve) no|no \w+ named|does ?(?:not|n't) ?(?:exist|have|provide|export)|none of"
     r"|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
-    r"|^(?:\w*Key|Lookup|Attribute)Error:"
+    r"|^(?:\w*Key|Lookup|Attribute)Error:|\b(?:field|column|key|option|argument)s?(?: names?)?(?:\(s\))?: [\w.]+$"
 )
 # The names after these words are the ones that exist.
 OFFERS_NAMES = (
@@ -181,6 +184,6 @@ OFFERS_NAMES = (
 # Where such a message holds the name, if it does not quote it.
 UNQUOTED_NAME = (
     r"no such \w+: ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
-    r"|([\w.]+) (?:Field required|Extra inputs)"
+    r"|([\w.]+) (?:Field required|Extra inputs)|\b(?:field|column|key|option)s?(?: names?)?: ([\w.]+)$"
     r"|(?:not found|missing\w*|[Uu]nknown|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
 )

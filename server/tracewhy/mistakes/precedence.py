@@ -13,11 +13,18 @@ _LAST_RESORTS = (
     "missing_member",
     "misspelled_name",
     "dangling_property",
+    "absent_property",
     "mismatched_record",
+    "refused_field",
     "rejected_value",
+    "object_for_json",
+    "sole_source",
     "library_meaning",
     "unknown_name",
+    "wrong_handler",
+    "misspelled_override",
     "library_slip",
+    "unused_value",
 )
 LONE_EDIT = "lone_edit"
 

@@ -21,6 +21,7 @@ _HINTS = [
         r"#(?:\d+ +0x|0 )",
         r"<(?:testcase|/failure)",
         r"exit status 2",
+        r"error TS\d",
         r"-> ",
         r"\)(?:(?<=:\d\))|(?<=:\d\d\)))",
         r"\+-[+-]-",

@@ -38,6 +38,7 @@ _TEXTS: Readers = {
     "runners.unittest:read": ("-" * 20 + "\n",),
     "runners.javascript:read_tap": ("not ok ", "stack: |"),
     "runners.javascript:read": ("● ", "FAIL ", "✖ "),
+    "runners.typescript:read": (" error TS",),
     "runners.gradle:read": (" FAILED\n",),
     "runners.go:read": ("--- FAIL: ", "=== FAIL: ", "Error Trace:", "_test.go:"),
     "runtimes.listings:read": (re.compile(r"\.p(?:y:\w+ in \S+|hp:\d+)\n"),),

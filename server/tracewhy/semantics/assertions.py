@@ -49,7 +49,9 @@ def checked_values(statement: Statement) -> list[Expression]:
     elif value.is_call and re.match("assert|(?:deep)?(?:[sS]trict)?[eE]qual", value.name):
         sides = value.arguments[:2]
     else:
-        sides = next((e.arguments[:1] for e in value.walk() if e.is_call and e.name == "expect"), ())
+        # In supertest's `request.get(url).expect(200)`, what is checked stands before the call.
+        expects = (e for e in value.walk() if e.is_call and e.name == "expect")
+        sides = next(((e.receiver,) if e.receiver else e.arguments[:1] for e in expects), ())
     return [side for side in sides if not side.is_keyword and not _is_spelled_out(side)]
 
 

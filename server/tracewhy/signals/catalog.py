@@ -50,6 +50,7 @@ class Computed(Family):
         Signal(0.8, "{0} at {1} goes into {2}, which the test checks.", "helps to compute the wrong value")
         for _ in range(2)
     )
+    DECIDES = Signal(2.5, "The answer can turn on the condition at {2}, which rests on {0} at {1}.", "compares {0}")
     SIGN = Signal(2.5, "The value has the wrong sign, and {0} at {1} subtracts.", "the sign can turn here")
     CAP = Signal(2.5, "The wrong value is {2}, the very bound of {0} at {1}.", "the wrong value is this bound")
     ORDER = Signal(2.5, "The test is about an order, and {0} at {1} sets one.", "sets the order")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.printed import literal
-from tracewhy.diagnose.value_graph import Hop
+from tracewhy.diagnose.value_graph import Hop, Link
 from tracewhy.knowledge.calls import ORDERS
 from tracewhy.model import Definition, Location
 from tracewhy.semantics.bindings import bindings, sole_value
@@ -36,12 +36,16 @@ class _Computation(NamedTuple):
 
 
 def computations(case: Case) -> Observations:
-    if not case.stacks or not case.stacks[0].checked:
+    if not case.is_failed_check:
         return
-    found = list(_computations(case))
+    found = list(_computations(case)) if case.frames else []
     on_path = {each.definition for each in found if each.hop}
     for definition, value, hop in found:
-        if hop:
+        if hop and (start := hop.path[0]).link is Link.GUARD:
+            decides = (value, Location(definition.file, value.line), start.location)
+            if value.name in _COMPARISONS:
+                yield Observation(Computed.DECIDES, definition, hop.strength, decides, value.line, value.span, hop)
+        elif hop:
             facts = (value, Location(definition.file, value.line), hop.path[0].value) if hop.is_sure else None
             for signal, strength in ((Computed.ON_PATH, hop.strength), (Computed.SHARE, len(on_path) ** -0.5)):
                 yield Observation(signal, definition, strength, facts, value.line, value.span, hop)
@@ -98,7 +102,7 @@ def _telltales(case: Case, each: _Computation, got: object, wanted: object) -> I
         if is_shuffled or _ABOUT_ORDER.search(case.test.name.rpartition("::")[2] if case.test else ""):
             yield Computed.ORDER, None
     elif value.name in _COMPARISONS:
-        test = case.workspace.file(case.frames[0].file).own_text(case.frames[0].definition)
+        test = "".join(case.workspace.file(frame.file).own_text(frame.definition) for frame in case.frames[:1])
         written = {float(number) for number in _NUMBER.findall(test)}
         # Money is kept in cents and written with two decimals.
         written |= {round(100 * float(number)) for number in _NUMBER.findall(test) if "." in number}

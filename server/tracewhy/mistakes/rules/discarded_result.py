@@ -12,7 +12,6 @@ from tracewhy.knowledge.calls import ACTS_ON_ONE_ARGUMENT, RETURNS_A_COPY
 from tracewhy.mistakes.edits import wrapped
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.syntax.body import BlockKind, Expression, StmtKind
-from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import say
 
 _NAMESAKES = {*ACTS_ON_ONE_ARGUMENT, "drop", "assign", "query", "options", "limit", "title", "filter", "clip", "strip"}
@@ -30,8 +29,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
         used.setdefault((state.definition, state.value.text), state)
     on_path = (found for state in used.values() for found in _discarded(case, pure, state.definition, state))
     # Off the value's path it is a slip all the same, but only maybe this failure's.
-    run = [d for d in case.reached if d.is_callable and not is_test(d.file)] if case.failure else []
-    elsewhere = (replace(found, is_settled=False) for d in run for found in _discarded(case, pure - _NAMESAKES, d))
+    run = [body.definition for body in case.tested]
+    foreign = {name for name in pure - _NAMESAKES if run and not case.workspace.index.defining(name)}
+    elsewhere = (replace(found, is_settled=False) for d in run for found in _discarded(case, foreign, d))
     yield from islice(chain(on_path, elsewhere), 1)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,11 +18,12 @@ from tracewhy.text.spelling import likeness
 
 _WIDEST = 60  # names in a record
 _COMPARED = 6
+_LACKS = (Fault.MISSING_KEY, Fault.NULL)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     references = References(case)
-    for wanted in missed_names(case):
+    for wanted in missed_names(case) or _lacked_by_the_result(case):
         having = [g for spelling in {wanted, wanted.upper()} for g in references.groups_with(spelling) if g.is_record]
         pairs = sorted(
             _pairs(case, references, wanted, [*having, *_reads(case, wanted)]), key=lambda pair: pair[0], reverse=True
@@ -32,6 +34,13 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 _diagnosis(case, references, wanted, has, lacks, other), is_settled=len(rivals) == 1 and bool(other)
             )
             return
+
+
+def _lacked_by_the_result(case: Case) -> list[str]:
+    """The one key that a test expects and did not get, beside others that it did get."""
+    printed = (case.test.expected, case.test.actual) if case.test else (None, None)
+    wanted, got = (set(re.findall(r"""[{,] *["']?([A-Za-z_]\w+)["']?: """, text or "")) for text in printed)
+    return list(wanted - got) if len(wanted - got) == 1 and wanted & got else []
 
 
 def _reads(case: Case, wanted: str) -> Iterator[Group]:
@@ -81,7 +90,7 @@ def _pairs(
             )
             overlap = len(shared) / max(len(names) - 1, len(own) - bool(other), 1)
             is_renamed = likeness(other, wanted) >= 1 or (likeness(other, wanted) > 0 and len(extra) == 1)
-            is_lacking = not extra and (case.symptom.demands or case.symptom.fault in (Fault.MISSING_KEY, Fault.NULL))
+            is_lacking = not extra and (case.symptom.demands or case.symptom.fault in _LACKS or case.is_failed_check)
             if is_renamed or (overlap >= 0.6 and len(shared) >= 2 and (other or is_lacking)):
                 yield overlap + likeness(other, wanted) + 0.5 * bool(other) - 0.2 * closeness, has, lacks, other
 

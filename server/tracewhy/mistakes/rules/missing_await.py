@@ -3,42 +3,78 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.value_graph import FlowState
+from tracewhy.knowledge.calls import RUNS_A_COROUTINE
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.edits import at_value, wrapped
-from tracewhy.model import Diagnosis
-from tracewhy.syntax.body import ExprKind
-from tracewhy.syntax.languages import PYTHON
+from tracewhy.mistakes.edits import wrapped
+from tracewhy.model import Diagnosis, Fix, Location
+from tracewhy.semantics.bindings import sole_value
+from tracewhy.syntax.body import BlockKind, Body, Expression, ExprKind, StmtKind
 from tracewhy.text.sentences import say
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
+    # The error says that the value is a coroutine, so a library's call that it comes from is async.
+    sources = [s for s in case.values.sources if s.is_offending]
+    known = sources if len(sources) == 1 and case.symptom.type == "coroutine" else []
     for state in _maybe_pending(case):
-        call, body, file = state.value, case.workspace.body(state.definition), state.definition.file
-        if not call.is_call or any(e.kind is ExprKind.AWAIT and e.holds(call) for e in body.expressions):
-            continue
-        callees, is_python = case.symbols.callees(call, state.definition), case.workspace.language(file) is PYTHON
-        is_async = bool(callees) and all(case.workspace.body(callee).is_async for callee, _ in callees)
-        # In JavaScript, an async function's promise takes on the one that it returns.
-        is_chained = any(e.receiver is call and e.name in ("then", "catch", "finally") for e in body.expressions)
-        if not is_async or (
-            not is_python and (is_chained or any(statement.value is call for statement in body.returns))
-        ):
-            continue
-        is_operand = any(e.receiver is call for e in body.expressions)
-        title, edits = (
-            say("Await {}.", call),
-            [wrapped(case, file, call, "(" * is_operand + "await ", ")" * is_operand)],
-        )
-        closures = [e for e in body.expressions if e.kind is ExprKind.CLOSURE and e.holds(call)]
-        if not (closures[-1].text.startswith("async") if closures else body.is_async):
-            title, edits = say("Await {}; for that, the function around it has to be async.", call), []
-        template = "{} is async, so without `await` the call at {} gives a {!s} and not its result."
-        claim = say(template, callees[0][0], state.location, "coroutine" if is_python else "promise")
-        yield at_value(state, say("{} is not awaited", call), claim, title, *edits)
-        return
+        body = case.workspace.body(state.definition)
+        if state.value.is_call and _is_left_pending(case, body, state.value, is_async=state in known):
+            yield replace(_diagnosis(case, body, state.value), facts=state.hop.steps())
+            return
+    # Nothing fails on it, but the work is not done in time, or a comparison is made with the promise itself.
+    for body in [*case.tested, *(frame.body for frame in case.frames[:1] if case.is_failed_check)]:
+        is_asynchronous = body.is_async or "async " in case.workspace.text(body.definition.file).text
+        calls = (call for call in body.calls if is_asynchronous and _is_left_pending(case, body, call))
+        for call in (call for call in calls if _is_needed_now(body, call)):
+            yield replace(_diagnosis(case, body, call), is_settled=not _is_dropped(body, call) or _is_python(body))
+            return
+
+
+def _is_python(body: Body) -> bool:
+    return body.definition.file.endswith(".py")
+
+
+def _is_left_pending(case: Case, body: Body, call: Expression, *, is_async: bool = False) -> bool:
+    if any(
+        (e.kind is ExprKind.AWAIT or (e.is_call and e.name in RUNS_A_COROUTINE)) and e is not call and e.holds(call)
+        for e in body.expressions
+    ):
+        return False
+    bodies = [case.workspace.body(callee) for callee, _ in case.symbols.callees(call, body.definition)]
+    is_async = is_async or (bool(bodies) and all(each.is_async and not each.is_generator for each in bodies))
+    # In JavaScript, an async function's promise takes on the one that it returns.
+    is_chained = any(e.receiver is call and e.name in ("then", "catch", "finally") for e in body.expressions)
+    return is_async and (_is_python(body) or not (is_chained or any(s.value is call for s in body.returns)))
+
+
+def _is_dropped(body: Body, call: Expression) -> bool:
+    return any(s.kind is StmtKind.EVALUATE and s.value is call for s in body.at(call.line))
+
+
+def _is_needed_now(body: Body, call: Expression) -> bool:
+    """An async function drops it, or it is computed with or tested, itself or under a name."""
+    holders = [call, *(e for e in body.expressions if e.is_name and sole_value(body, e) is call)]
+    operands = [part for e in body.expressions if e.is_binary or e.kind is ExprKind.UNARY for part in e.parts]
+    operands += [s.value for s in body.statements if s.kind is StmtKind.TEST and s.value]
+    is_awaited = any(e.kind is ExprKind.AWAIT and e.holds(holder) for e in body.expressions for holder in holders)
+    is_inside_closure = any(s.inside(BlockKind.CLOSURE) for s in body.at(call.line))
+    is_dropped = body.is_async and _is_dropped(body, call) and not is_inside_closure
+    return is_dropped or (not is_awaited and any(holder in operands for holder in holders))
+
+
+def _diagnosis(case: Case, body: Body, call: Expression) -> Diagnosis:
+    file, is_operand = body.definition.file, any(e.receiver is call for e in body.expressions)
+    fix = Fix(say("Await {}.", call), (wrapped(case, file, call, "(" * is_operand + "await ", ")" * is_operand),))
+    closures = [e for e in body.expressions if e.kind is ExprKind.CLOSURE and e.holds(call)]
+    if not (closures[-1].text.startswith("async") if closures else body.is_async):
+        fix = Fix(say("Await {}; for that, the function around it has to be async.", call))
+    template = "{} is async, so without `await` the call at {} gives a {!s} and not its result."
+    claim = say(template, call.name, Location(file, call.line), "coroutine" if _is_python(body) else "promise")
+    return Diagnosis(file, call.span, say("{} is not awaited", call), claim, fix)
 
 
 def _maybe_pending(case: Case) -> list[FlowState]:

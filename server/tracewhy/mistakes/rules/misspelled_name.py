@@ -62,6 +62,8 @@ def _nearest(case: Case, references: References, wanted: str, use: Mention) -> t
 
 
 def _can_be_meant(case: Case, references: References, group: Group, name: str, wanted: str, use: Mention) -> bool:
+    if (group.file, group.names[name].line) == (use.file, use.span.line):  # `UNKNOWN = "unknown"` is no disagreement
+        return False
     closeness, alike = references.closeness(group.file, group.names[name].line), likeness(name, wanted)
     if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
         return name in case.symptom.offered

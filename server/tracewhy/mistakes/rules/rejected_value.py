@@ -39,7 +39,12 @@ def find(case: Case) -> Iterator[Diagnosis]:
         ]
         mentions = references.mentions(value) if found and len(value) > 1 and not value.isdecimal() else []
         is_handled = not found or any(mention.file.endswith((".py", ".js", ".ts")) for mention in mentions)
-        if not is_handled and len({file for file, _ in found}) == 1 and _is_read(case, found[0][0]):
+        if (
+            not is_handled
+            and len({file for file, _ in found}) == 1
+            and _is_read(case, found[0][0])
+            and _is_odd(case, value, found[0][0])
+        ):
             (file, span), failing = found[0], case.frames[0].location
             claim = say(
                 "{} holds {}{!s}, which {} cannot take.",
@@ -75,6 +80,12 @@ def _constant(case: Case, value: str) -> Diagnosis | None:
     claim = say("{} sets the value {}, and the call at {} refuses it.", state.location, value, frame.location)
     summary, title = say("holds the value {} that was refused", value), "Write it in a form that the call accepts."
     return replace(at_value(state, summary, claim, title), is_settled=False)
+
+
+def _is_odd(case: Case, value: str, file: str) -> bool:
+    """A table that has other values of the very same form is sound, and is being read in the wrong way."""
+    form = re.sub(r"\d", r"\\d", re.escape(value))
+    return text_kind(file) is not TextKind.TABLE or len(set(re.findall(form, case.workspace.text(file).text))) <= _FEW
 
 
 def _is_read(case: Case, file: str) -> bool:

@@ -6,19 +6,21 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
-from tracewhy.knowledge.calls import HOOK_DECORATORS, HOOK_NAMES
+from tracewhy.diagnose.value_graph import Link
+from tracewhy.knowledge.calls import HOOK_DECORATORS, HOOKS
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.syntax.body import Body, StmtKind
 from tracewhy.text.sentences import Phrase, say
 
 _FILES = 40
-_FRAMEWORK_CLASSES = ("Serializer", "Form", "View", "ViewSet", "Middleware")
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     said = " ".join(f"{stack.error.message[:2000]}" for stack in case.stacks[:3])
-    if case.symptom.fault is not Fault.NULL and not re.search(r"\bNone(?:Type)?\b|\bNULL\b|\bnull\b", said):
+    is_about_none = case.symptom.fault is Fault.NULL or re.search(r"\bNone(?:Type)?\b|\bNULL\b|\bnull\b", said)
+    is_elsewhere = case.frames and not case.frames[0].callee and any(o.hop.is_sure for o in case.values.origins)
+    if is_elsewhere or not (is_about_none or case.is_failed_check or case.symptom.error == "ValueError"):
         return
     files = case.search.first(_FILES, "files searched for hooks", (f for f in case.files_near if f.endswith(".py")))
     functions = (d for file in files for d in case.workspace.outline(file).definitions if d.is_callable)
@@ -40,13 +42,18 @@ def _role(case: Case, function: Definition) -> Phrase | None:
         return None
     if decorator := next((each for each in body.decorators if each.name in HOOK_DECORATORS), None):
         return Phrase("marked with {}", f"@{decorator.name}")
-    bases = [base for each in case.symbols.lineage(cls) for base in each.bases] if cls else []
+    lineage = case.symbols.lineage(cls) if cls else []
+    bases = [b for each in lineage for b in each.bases if b.rpartition(".")[2] not in {own.name for own in lineage}]
     # WTForms has `validate_name(self, field)` too, and ignores its result.
-    is_hook = any(base.endswith(_FRAMEWORK_CLASSES) and base != "FlaskForm" for base in bases) and not (
-        body.parameter("field")
+    for base in () if body.parameter("field") else bases:
+        if any(re.search(kind, base) and re.fullmatch(names, function.name) for kind, names in HOOKS.items()):
+            return Phrase("called by {}", base)
+    # A `with` that has no `as` does not use what `__enter__` returns.
+    is_entered = any(s.hop.link is Link.ASSIGNED and cls and s.value.name == cls.name for s in case.values.holders)
+    is_special = re.fullmatch(r"__(?:str|repr|iter|len)__", function.name) or (
+        function.name.endswith("enter__") and is_entered
     )
-    is_named = re.fullmatch(HOOK_NAMES, function.name) and (is_hook or function.name.startswith("__"))
-    return Phrase("called by {}", bases[-1] if is_hook else Phrase("Python")) if is_named else None
+    return Phrase("called by Python") if is_special else None
 
 
 def _is_only_for_effect(case: Case, body: Body) -> bool:

@@ -23,7 +23,16 @@ def find(case: Case) -> Iterator[Diagnosis]:
             if made is None or not _is_iterator(case, made, function) or not (used := _consumer(body, name)):
                 continue
             later = [e for e in body.expressions if e.is_name and e.name == name.name and e.line > used.last_line]
-            if later and all(block.kind not in (BlockKind.IF, BlockKind.ELSE) for block in used.blocks):
+            # Code that calls `next` on it takes it piece by piece on purpose.
+            is_stepped = any(
+                call.name == "next" and call.arguments[:1] and call.arguments[0].name == name.name
+                for call in body.calls
+            )
+            if (
+                later
+                and not is_stepped
+                and all(block.kind not in (BlockKind.IF, BlockKind.ELSE) for block in used.blocks)
+            ):
                 at = Location(function.file, name.line)
                 claim = say(
                     "{} is an iterator that can be read only once. {} uses it up, so it is empty on line {}.",

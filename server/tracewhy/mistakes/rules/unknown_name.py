@@ -1,4 +1,4 @@
-"""A name that an error misses, which one place asks for and nothing in the project declares or resembles."""
+"""A name that an error misses, which one place near the failure asks for, and which nothing there resembles."""
 
 from __future__ import annotations
 
@@ -6,28 +6,50 @@ from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
-from tracewhy.mistakes.references import References
-from tracewhy.model import Diagnosis, Fix
+from tracewhy.mistakes.references import Mention, References
+from tracewhy.model import Definition, Diagnosis, Fix
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import listed, say
+
+_RAISED_BY_LIBRARIES = (Fault.OTHER, Fault.WRONG_TYPE)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     references, symptom = References(case), case.symptom
-    for wanted in (
-        symptom.missed[:2] if symptom.fault in (Fault.OTHER, Fault.MISSING_KEY) and not symptom.demands else ()
-    ):
+    if symptom.demands or symptom.fault not in (*_RAISED_BY_LIBRARIES, Fault.MISSING_KEY):
+        return
+    for wanted in symptom.missed[:2]:
         mentions = [mention for mention in references.mentions(wanted) if not is_test(mention.file)]
-        if len({m.location for m in mentions}) == 1 and references.is_use(use := mentions[0]):
-            is_near = references.closeness(use.file, use.span.line) < 2
-            is_failing = any(frame.location == use.location for frame in case.frames[:1])
-            if (is_near or symptom.fault is Fault.OTHER) and not (
-                is_failing and (case.frames[0].only_raises or not symptom.offered)
-            ):
-                choices = say(" The error offers {}.", listed(symptom.offered, "or")) if symptom.offered else ""
-                claim = say(
-                    "{} names {}, and no other code, template or setting does.{!s}", use.location, wanted, choices
-                )
-                fix = Fix(say("Correct the name, or define or register {}.", wanted))
-                yield Diagnosis(use.file, use.span, say("nothing is called {}", wanted), claim, fix, is_settled=False)
-                return
+        is_alone = len({mention.location for mention in mentions}) == 1
+        uses = [m for m in mentions if references.is_use(m) and (is_alone or _is_listed(case, references, m))]
+        if len({use.location for use in uses}) == 1 and _can_be_wrong(case, references, use := uses[0]):
+            template = "{} names {}, and no other code, template or setting does."
+            if not is_alone:
+                template = "{} lists {}, and the library finds nothing of that name where it looks."
+            choices = say(" The error offers {}.", listed(symptom.offered, "or")) * bool(symptom.offered)
+            summary = say("nothing is called {}" if is_alone else "{} is refused here", wanted)
+            fix = Fix(say("Correct the name, or define or register {}.", wanted))
+            claim = say(template, use.location, wanted) + choices
+            yield Diagnosis(use.file, use.span, summary, claim, fix, is_settled=False)
+            return
+
+
+def _is_listed(case: Case, references: References, mention: Mention) -> bool:
+    """It is an item of a list of names, in a class or a function that the failure reached."""
+    before = case.workspace.line(mention.file, mention.span.line)[: mention.span.column]
+    is_item = before.rstrip("\"'").rstrip().endswith(("= [", "= (", "=[", '",', "',")) and before[-1:] in ('"', "'")
+    is_near = references.closeness(mention.file, mention.span.line) < 2
+    in_class = any(d.file == mention.file and d.first_line <= mention.span.line <= d.last_line for d in _classes(case))
+    return is_item and case.symptom.fault in _RAISED_BY_LIBRARIES and (in_class if _classes(case) else is_near)
+
+
+def _classes(case: Case) -> list[Definition]:
+    return [cls for frame in case.frames[:1] if not frame.is_test and (cls := case.symbols.class_of(frame.definition))]
+
+
+def _can_be_wrong(case: Case, references: References, use: Mention) -> bool:
+    """On the failing line itself, it says no more than the error does."""
+    is_failing = any(frame.location == use.location for frame in case.frames[:1])
+    if is_failing and (case.frames[0].only_raises or not case.symptom.offered):
+        return False
+    return references.closeness(use.file, use.span.line) < 2 or case.symptom.fault is Fault.OTHER

@@ -1,4 +1,4 @@
-"""A call that passes a keyword which its function does not take, or leaves out one that it needs."""
+"""A call that passes a keyword which its function does not take, or too few or too many arguments."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from tracewhy.text.spelling import the_near_miss
 
 def find(case: Case) -> Iterator[Diagnosis]:
     symptom, name = case.symptom, case.symptom.name
-    if symptom.fault is not Fault.SIGNATURE or not case.frames or not name:
+    if symptom.fault is not Fault.SIGNATURE or not case.frames:
         return
     frame, function = case.frames[0], symptom.function.rpartition("<locals>.")[2]
     passing = [
@@ -43,11 +43,18 @@ def find(case: Case) -> Iterator[Diagnosis]:
         and (not frame.callee or frame.call.name == function)
         and not any(argument.is_spread for argument in frame.call.arguments)
     )
-    if frame.call and is_plain and (symptom.use, symptom.takes, len(case.miscalled)) == (Use.MISSING_ARGUMENT, "1", 1):
+    if not (frame.call and is_plain and len(case.miscalled) == 1) or name in ("self", "cls"):
+        return
+    parameters = [p.name for p in case.workspace.body(case.miscalled[0]).parameters]
+    if symptom.use is Use.MISSING_ARGUMENT and frame.call.name in (function, *function.split(".")):
         fix = Fix(say("Pass {} to {} at {}, or give it a default.", name, function, frame.location))
-        yield from [_mismatch(case, frame, frame.call, "does not pass {}, which {} needs", fix)] * (
-            name not in ("self", "cls")
-        )
+        yield _mismatch(case, frame, frame.call, "does not pass {}, which {} needs", fix)
+    elif symptom.use is Use.CALL and name:
+        fix = Fix(say("Pass {} once: by position or by name.", name))
+        yield _mismatch(case, frame, frame.call, "passes {} to {} both by position and by name", fix)
+    elif symptom.given and (not case.miscalled[0].owner or parameters[:1] in (["self"], ["cls"])):
+        fix = Fix(say("Add a parameter to {}, or pass only what it takes.", function))
+        yield _mismatch(case, frame, frame.call, "passes more arguments than {1} takes", fix)
 
 
 def _mismatch(case: Case, frame: ProjectFrame, at: Expression, template: str, fix: Fix) -> Diagnosis:
