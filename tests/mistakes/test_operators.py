@@ -123,7 +123,7 @@ def test_a_swap_that_breaks_another_test_is_not_offered(diagnoses):
 
 @pytest.mark.parametrize(
     "code",
-    ["while True:\n                a += b", "return 9 ** 9 ** 9 ** a", "return [0] * 10 ** 12", "return grow(a, b)"],
+    ["while True:\n                a += b", "return 9 ** 9 ** b ** a", "return [a, b] * 10 ** 12", "return grow(a, b)"],
 )
 def test_evaluating_costly_code_gives_up(diagnoses, code):
     assert not diagnoses(f"""

@@ -273,3 +273,8 @@ def test_jedi_settles_which_of_two_methods_made_the_value(explained):
     )
     origins = {s.function for s in report.suspects if any(e.kind == "value_origin" for e in s.evidence)}
     assert origins == {"Warm.fetch"}
+
+
+def test_a_subscript_that_fails_in_a_library_is_not_told_as_the_call_around_it(explained):
+    report = explained('--- app.py\nimport os\nprint(os.environ["NO_SUCH_VARIABLE"])\n--- run\npython app.py\n')
+    assert report.suspects and not any("`print`" in evidence.text for evidence in report.suspects[0].evidence)

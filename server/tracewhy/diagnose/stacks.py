@@ -18,6 +18,7 @@ from tracewhy.syntax.languages import is_test
 
 _MAX_FRAMES = 30
 _MAX_ERRORS = 6
+_IMPLICIT = ("__getitem__", "__setitem__", "__getattr__", "__get__")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,10 @@ class ProjectFrame:
         calls = [expression for expression in self.expressions if expression.is_call]
         name = (self.callee.printed.function or "").rpartition(".")[2] if self.callee else None
         marked = marked_expression(self.statements, self.frame.printed)
-        return (
-            marked if marked in calls else next((call for call in calls if call.name == name), next(iter(calls), None))
-        )
+        # A subscript, an attribute or an operator can run code too, and then no call of this line had begun.
+        is_implicit = marked.is_index or marked.is_binary if marked else name in _IMPLICIT
+        fallback = None if is_implicit else next(iter(calls), None)
+        return marked if marked in calls else next((call for call in calls if call.name == name), fallback)
 
     @property
     def only_raises(self) -> bool:

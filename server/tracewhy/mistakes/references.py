@@ -15,6 +15,7 @@ from tracewhy.semantics.names import BUILTINS
 from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.syntax.outline import Import
+from tracewhy.syntax.source import Source
 from tracewhy.text.spelling import likeness
 
 _CODE_FILES = 120
@@ -135,16 +136,17 @@ class References:
         is_table = text_kind(file) is TextKind.TABLE  # its rows hold values, not names
         return self._case.workspace.line(file, 1) if is_table else self._case.workspace.text(file).text
 
-    def text(self, file: str) -> str:
+    def source(self, file: str) -> Source:
+        """What can hold a name: no comments, no rows of a table, and no values of an environment file."""
         is_table = text_kind(file) is TextKind.TABLE
-        return self._raw(file) if is_table else self._case.workspace.file(file).without_comments.text
+        return Source(self._raw(file)) if is_table else self._case.workspace.file(file).without_comments
 
     def _find(self, name: str) -> list[tuple[str, Span]]:
-        pattern, text = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])"), self._case.workspace.text
-        files = (file for file in self.files if name in self._raw(file))
-        found = ((file, match) for file in files for match in pattern.finditer(self.text(file)))
+        pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        sources = {file: self.source(file) for file in self.files if name in self._raw(file)}
+        found = ((file, match) for file, source in sources.items() for match in pattern.finditer(source.text))
         kept = self._case.search.first(_MENTIONS, "mentions of one name", found)
-        return [(file, text(file).span(*match.span())) for file, match in kept]
+        return [(file, sources[file].span(*match.span())) for file, match in kept]
 
     def _mentions(self, name: str) -> list[Mention]:
         found = []

@@ -119,14 +119,12 @@ def _suspect(
 
 
 def _as_other_end(suspect: Suspect, first: Suspect) -> Suspect:
-    """Where two places disagree, the one that failed is told so too, since the fix could go there instead."""
+    """Where two places disagree, the other one is told so too, since the fix could go there instead."""
     facts = first.diagnosis.facts if first.diagnosis and not suspect.diagnosis else ()
-    is_other_end = bool(facts) and facts[0].location == suspect.location
-    return (
-        replace(suspect, evidence=(replace(first.evidence[0], weight=0), *suspect.evidence))
-        if is_other_end
-        else suspect
-    )
+    if suspect.location not in {fact.location for fact in (*facts[:1], *facts[-1:])}:
+        return suspect
+    weight = max((each.weight for each in suspect.evidence), default=0)
+    return replace(suspect, evidence=(replace(first.evidence[0], weight=weight), *suspect.evidence))
 
 
 def _reasons(

@@ -96,7 +96,9 @@ def _setting(case: Case, source: FlowState) -> Diagnosis | None:
     references = References(case)
     groups = (group for group in references.groups_with(keys[-1]) if text_kind(group.file) is TextKind.SETTINGS)
     places = {
-        Location(g.file, g.names[keys[-1]].line) for g in groups if all(k in references.text(g.file) for k in keys)
+        Location(g.file, g.names[keys[-1]].line)
+        for g in groups
+        if all(k in references.source(g.file).text for k in keys)
     }
     if len(places) != 1:
         return None
