@@ -17,7 +17,7 @@ _ADJACENT = re.compile(r"""(["'])([\w./ -]{1,120})\1()[ \t]*(?:#.*)?\n?\s*(["'])
 def find(case: Case) -> Iterator[Diagnosis]:
     missed, references = [name for stack in case.stacks for name in stack.symptom.missed], References(case)
     for file in (file for file in references.files if missed and file.endswith(".py")):
-        for found in _ADJACENT.finditer(references.text(file)):
+        for found in _ADJACENT.finditer(references.source(file).text):
             joined = found[2] + found[5]
             # An import stops at the first part that it misses, so the name may be only the start of what was joined.
             if any(joined in name or (joined.startswith(name) and len(name) > len(found[2])) for name in missed):
