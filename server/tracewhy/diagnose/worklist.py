@@ -43,11 +43,11 @@ class Worklist:
         self._seen: dict[tuple[Expression, AccessPath], FlowState] = {}
         self._hops: list[Hop] = []
         self._origins: list[ValueOrigin] = []
-        self._passed: set[Expression] = set()  # the offending value was followed beyond these
+        self._passed: set[tuple[Expression, bool]] = set()  # the value was followed beyond these, surely or not
 
     def graph(self) -> ValueGraph:
         states = (*self._seen.values(), *(state for _, _, state in self._queue))
-        sources = (state for state in states if state.access is not None and state.value not in self._passed)
+        sources = (s for s in states if s.access is not None and (s.value, s.hop.is_sure) not in self._passed)
         return ValueGraph(tuple(self._hops), tuple(self._origins), tuple(self._seen.values()), tuple(sources))
 
     def states(self, limit: int) -> Iterator[FlowState]:
@@ -65,7 +65,7 @@ class Worklist:
         if state.strength >= (_WEAKEST if state.access is None else _WEAKEST_HOLDER):
             if after and state.access is not None:
                 state = replace(state, holder=after if after.is_offending else after.holder)
-                self._passed |= {after.value} if state.hop.is_sure else set()
+                self._passed |= {(after.value, state.hop.is_sure), (after.value, False)}
             urgency = state.strength * (1 if state.access is None else 3)
             heapq.heappush(self._queue, (-urgency, next(self._order), state))
 

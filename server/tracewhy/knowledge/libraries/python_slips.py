@@ -3,7 +3,7 @@
 from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, REACHED, VALUE, Q
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope, Unless
 
-_INDENTED = r"(?:\n(?P=margin)[ \t]+.*|\n[ \t]*$){0,12}?"  # more lines of the block that a line at `margin` opens
+_INDENTED = r"(?:\n(?:(?P=margin)[ \t].*+)?){0,12}?"  # more lines of the block that a line at `margin` opens
 _EMPTY = r"(?:\[\]|\{\}|set\(\)|list\(\)|dict\(\))"
 _CHANGED = r"(?:\.(?:append|add|extend|update|setdefault)\(|\[[^\]\n]+\] *\+?=(?!=))"
 _TEXT_KEY = r"^KeyError: '(?P<key>\d{1,9})'$"
