@@ -2,8 +2,8 @@
 
     python benchmarks/table_patterns.py FILE ...
 
-Each pattern that is searched in a project's text is run over all the files, which should be large, real ones in Python
-and JavaScript. It gets them in pieces of 150 lines, about a long function. Exits with 1 if any takes longer than the limit.
+Each pattern that is searched in a project's text is run over all the files, which should be real ones in Python and
+JavaScript. It gets them in pieces of about a long function. Exits with 1 if any takes longer than the limit.
 """
 
 from __future__ import annotations

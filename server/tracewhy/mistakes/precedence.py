@@ -39,6 +39,10 @@ def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
         return kept
     # History says which end of a disagreement moved, and another rule may say why that matters.
     here = [each for each in kept if _is_at(case, each, edit)]
+    # The edit may be innocent: a settled account of its own, in which the edit's file plays no part, then stands.
+    apart = [each for each in kept if each.is_settled and each.file and not _involves(each, edit)]
+    if apart and not here and not any(state.location.file == edit.file for state in case.values.states):
+        return [*kept, replace(edit, is_settled=False)]
     others = [replace(each, is_settled=False) for each in kept if each not in here]
     if best := min(here, key=lambda each: (not each.is_settled, not each.entry), default=None):
         span = best.span if best.span.line == edit.span.line else edit.span
@@ -51,3 +55,7 @@ def _is_at(case: Case, diagnosis: Diagnosis, edit: Diagnosis) -> bool:
         return False
     units = {unit_at(case.workspace, diagnosis.file, each.span.line) for each in (diagnosis, edit)}
     return len(units) == 1 or abs(diagnosis.span.line - edit.span.line) <= 1
+
+
+def _involves(diagnosis: Diagnosis, edit: Diagnosis) -> bool:
+    return edit.file in (diagnosis.file, *(step.location.file for step in (*diagnosis.facts, *diagnosis.related)))

@@ -29,6 +29,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
     for library, meaning, facts in read_meanings(
         case.failure, case.stacks[0].error if case.stacks else None, case.prose, case.uses_package
     ):
+        if meaning.error == FAILED_CHECK and not case.is_failed_check:  # an `assert` in the product is a crash
+            continue
         solutions = _solve(case, meaning.checks, (facts, (), None), None) if library not in explained else ()
         places: dict[Location | None, Found] = {}
         for found in islice(solutions, 4 * _RIVALS):

@@ -12,7 +12,7 @@ from tracewhy.text.sentences import say
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    on_path = [case.workspace.body(d) for d in dict.fromkeys(hop.definition for hop in case.values.hops)]
+    on_path = [case.workspace.body(state.definition) for state in case.values.holders if state.hop.is_sure]
     for body in dict.fromkeys(case.tested or on_path):
         for leaving in body.returns:
             if (loop := leaving.inside(BlockKind.LOOP)) and _ends_every_round(body, loop, leaving):

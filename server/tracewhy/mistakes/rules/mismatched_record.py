@@ -80,6 +80,7 @@ def _pairs(
                 or wanted in lacks.names
                 or (wanted.lower() in own and wanted.upper() in own.values())
                 or not shared
+                or (lacks.file, lacks.line) == (has.file, has.line)
             ):
                 continue
             likest = own.get(wanted.lower()) or max(extra, key=lambda name: likeness(name, wanted), default="")

@@ -19,9 +19,8 @@ _SPECIAL = frozenset(
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    units = (
-        [*case.offending_classes, *(frame.definition for frame in case.frames), *case.reached] if case.frames else []
-    )
+    said = case.stacks[0].error.message[:300] if case.stacks else ""
+    units = [*case.offending_classes, *(d for d in case.reached if case.is_failed_check or d.name in said)]
     classes = dict.fromkeys(filter(None, map(case.symbols.class_of, units)))
     for cls in case.search.first(_CLASSES, "classes checked for a misspelled method", classes):
         own = {member.name: member for member in case.symbols.members(cls) if member.is_callable}
@@ -32,14 +31,20 @@ def find(case: Case) -> Iterator[Diagnosis]:
             if name in inherited or name in CALLED_BY_NAME or not _is_idle(case, cls, method):
                 continue
             for meant in near_misses(sorted((inherited | CALLED_BY_NAME) - own.keys()), name)[:1]:
-                # A plain `len` is an ordinary method, and only a framework's subclass has that framework's hooks.
-                if name == meant.strip("_") or not (cls.bases or meant.startswith("__") or meant == "constructor"):
+                if not _can_be_meant(cls, name, meant):
                     continue
                 caller = "its base class has" if meant in inherited else "the method that is called by name is"
                 claim = say("Nothing calls {}: {!s} {}, which {} does not define.", method, caller, meant, cls)
                 spans = case.workspace.text(cls.file).find(rf"(?<![\w$])({name})\b", method.line, method.line)
                 yield from [misspelling(case, cls.file, spans[:1], meant, claim)] * bool(spans)
                 return
+
+
+def _can_be_meant(cls: Definition, name: str, meant: str) -> bool:
+    """A plural or a private twin is a method of its own, and only a framework's subclass has that framework's hooks."""
+    if meant.startswith("__"):
+        return name.startswith("__") or (name.startswith("_") and name.endswith("_"))
+    return name.strip("_").removesuffix("s") != meant.removesuffix("s") and (bool(cls.bases) or meant == "constructor")
 
 
 def _is_idle(case: Case, cls: Definition, method: Definition) -> bool:

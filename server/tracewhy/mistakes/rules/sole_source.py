@@ -17,10 +17,13 @@ from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import Phrase, say
 
 _ABOUT_A_TYPE = (Fault.NULL, Fault.WRONG_TYPE, Fault.MISSING_ATTRIBUTE)
+_PASSES_ON = ("getattr", "setdefault", "pop", "next")  # these make no value; they give what was stored
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    is_typed = case.symptom.fault in _ABOUT_A_TYPE and case.symptom.type and not case.offending_classes
+    # An object of a class may be just what was wanted, and only lack the attribute.
+    is_plain = case.symptom.fault is not Fault.MISSING_ATTRIBUTE or case.symptom.type[:1].islower()
+    is_typed = case.symptom.fault in _ABOUT_A_TYPE and case.symptom.type and is_plain
     if not (is_typed and case.operands and case.operands[0][1].is_certain) and not _is_named(case):
         return
     sources = {s.location: s for s in case.values.sources if s.hop.is_sure and not s.value.is_self}
@@ -42,7 +45,7 @@ def _is_named(case: Case) -> bool:
 
 
 def _is_library_call(case: Case, state: FlowState) -> bool:
-    return state.value.is_call and not case.symbols.callees(state.value, state.definition)
+    return state.value.is_call and state.value.name not in _PASSES_ON and not case.symbols.callees(state.value, state.definition)
 
 
 def _is_plainly(case: Case, value: Expression) -> bool:

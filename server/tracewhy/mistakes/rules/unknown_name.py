@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
@@ -40,7 +41,8 @@ def _is_listed(case: Case, references: References, mention: Mention) -> bool:
     is_item = before.rstrip("\"'").rstrip().endswith(("= [", "= (", "=[", '",', "',")) and before[-1:] in ('"', "'")
     is_near = references.closeness(mention.file, mention.span.line) < 2
     in_class = any(d.file == mention.file and d.first_line <= mention.span.line <= d.last_line for d in _classes(case))
-    return is_item and case.symptom.fault in _RAISED_BY_LIBRARIES and (in_class if _classes(case) else is_near)
+    is_about_fields = re.search(r"(?i)field|attribute|option", case.stacks[0].error.message[:200]) is not None
+    return is_item and is_about_fields and (in_class if _classes(case) else is_near)
 
 
 def _classes(case: Case) -> list[Definition]:

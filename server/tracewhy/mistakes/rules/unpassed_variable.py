@@ -44,7 +44,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
 def _refused(case: Case, name: str) -> Iterator[Diagnosis]:
     """The engine says that the name is not defined, and the call that renders leaves it out."""
     frame = next((frame for frame in case.frames if case.workspace.language(frame.file)), None)
-    call = frame.call if frame and frame.callee else None
+    call = frame.call if frame and frame.callee and frame.call and any(a.is_string for a in frame.call.arguments) else None
     if (
         frame
         and call
