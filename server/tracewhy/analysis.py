@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.advise import advise
@@ -13,6 +14,7 @@ from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes import diagnose
 from tracewhy.model import Error, Failure, Report, Verdict
 from tracewhy.rank.candidates import collect
+from tracewhy.rank.causes import find_causes, most_varied
 from tracewhy.rank.suspects import merge_suspects, rank_suspects
 from tracewhy.rank.verdict import conclude, is_unrelated
 from tracewhy.recording import Recording
@@ -36,7 +38,7 @@ def chosen_failures(report: Report) -> dict[int, Failure | None]:
     crashes = {n: f for n, f in errors.items() if read_symptom(f.errors[0]).fault is not Fault.ASSERTION}
     distinct = {(f.errors[0].type, f.errors[0].message): (n, f) for n, f in reversed(uncaught.items())}
     chosen = [*crashes.items(), *sorted(distinct.values(), key=lambda pair: pair[0])[:2], *(errors or placed).items()]
-    return dict(list(dict(chosen).items())[:MAX_RANKED_FAILURES]) or {0: next(iter(report.failures), None)}
+    return most_varied(dict(chosen), MAX_RANKED_FAILURES) or {0: next(iter(report.failures), None)}
 
 
 def _is_an_error(error: Error) -> bool:
@@ -59,14 +61,20 @@ def analyse(
         is_ranked = not is_unrelated(case, candidates, diagnoses[number])
         ranked[number] = rank_suspects(case, candidates, diagnoses[number]) if is_ranked else ()
     failures = tuple(replace(failure, suspects=ranked.get(n, ())) for n, failure in enumerate(report.failures))
-    suspects = merge_suspects(failures) if failures else ranked[0]
-    leading = [n for n, own in ranked.items() if own and own[0].definition == suspects[0].definition]
-    lead = next(iter(leading or cases))
-    report = conclude(replace(report, failures=failures, suspects=suspects), cases[lead], diagnoses[lead])
-    advice = advise(cases[lead], ranked[lead] if leading and report.verdict is Verdict.SUSPECTS else (), guard)
+
+    def answer(numbers: Sequence[int]) -> Report:
+        suspects = merge_suspects([failures[n] for n in sorted(numbers)]) if failures else ranked[0]
+        leading = [n for n in numbers if ranked[n] and ranked[n][0].definition == suspects[0].definition]
+        lead = (leading or numbers)[0]
+        found = conclude(replace(report, failures=failures, suspects=suspects), cases[lead], diagnoses[lead])
+        is_named = leading and found.verdict is Verdict.SUSPECTS
+        return replace(found, advice=advise(cases[lead], ranked[lead] if is_named else (), guard))
+
+    whole = answer(list(ranked))
+    report = replace(whole, causes=find_causes(whole, diagnoses, answer))
     notices = [*report.notices, *recording.notices, *(coverage.notices if coverage else ()), *guard.skipped]
     notices += workspace.history.notices()
-    if len(ranked) == MAX_RANKED_FAILURES < len(failures):
+    if len(ranked) == MAX_RANKED_FAILURES and sum(len(cause.failures) for cause in report.causes) < len(failures):
         notices.append(f"Only {len(ranked)} of the {len(failures)} failures were ranked, the most frequent first.")
     if not workspace.files.whole:
         notices.append(
@@ -78,4 +86,4 @@ def analyse(
         )
     omitted = tuple(sorted(sum((case.search.omitted for case in cases.values()), Counter[str]()).items()))
     incomplete = report.incomplete or bool(guard.skipped) or workspace.jedi_failed
-    return replace(report, advice=advice, notices=tuple(notices), omitted=omitted, incomplete=incomplete)
+    return replace(report, notices=tuple(notices), omitted=omitted, incomplete=incomplete)

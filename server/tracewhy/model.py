@@ -323,6 +323,23 @@ class Advice:
 
 
 @dataclass(frozen=True, slots=True)
+class Cause:
+    """Failures that lead to the same place, with the answer for them alone. Its fields are those of a `Report`."""
+
+    failures: tuple[int, ...]  # indexes into the report's
+    verdict: Verdict
+    summary: str
+    outside: Diagnosis | None
+    reason: str
+    suspects: tuple[Suspect, ...]
+    advice: Advice
+
+    @staticmethod
+    def of(failures: tuple[int, ...], own: Report) -> Cause:
+        return Cause(failures, own.verdict, own.summary, own.outside, own.reason, own.suspects, own.advice)
+
+
+@dataclass(frozen=True, slots=True)
 class Detected:
     """A language or framework of the project, and how we know."""
 
@@ -341,6 +358,7 @@ class Report:
     reason: str = ""  # the summary without its verdict, when that is not `suspects`
     suspects: tuple[Suspect, ...] = ()  # best first, one per definition
     advice: Advice = Advice()
+    causes: tuple[Cause, ...] = field(default=(), kw_only=True)  # a failure that was not ranked may be in none
     frameworks: tuple[Detected, ...] = ()
     # What a shared form of the report must not show, and what it shows in its place.
     secrets: tuple[tuple[str, str], ...] = field(default=(), repr=False, kw_only=True)

@@ -35,12 +35,12 @@ def lacks_cause(report: Report) -> bool:
     return no_answer(report) is None and report.suspects[0].diagnosis is None
 
 
-def failing_values(error: Error) -> list[tuple[str, str]]:
-    """The captured values that the project's innermost line reads."""
+def failing_values(error: Error, source: str = "") -> list[tuple[str, str]]:
+    """The captured values that the project's innermost line reads. `source` is that line, if the trace lacks it."""
     printed = next((frame.printed for frame in error.frames if frame.location), None)
-    if printed is None or not printed.source:
+    if printed is None or not (line := printed.source or source.strip()):
         return []
-    line, code = printed.source, _NOT_READ.sub(" ", printed.source)
+    code = _NOT_READ.sub(" ", line)
     return [
         (name, mask_value(name, value))
         for name, value in printed.values

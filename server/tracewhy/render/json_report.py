@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tracewhy.model import Advice, Definition, Error, Failure, Fix, Frame, Location, Report, Span, Step, Suspect
+from tracewhy.model import Advice, Cause, Definition, Error, Failure, Fix, Frame, Location, Report, Span, Step, Suspect
 from tracewhy.text.masking import mask_value
 
 SCHEMA_VERSION = "1"
@@ -22,9 +22,20 @@ def to_dict(report: Report) -> Json:
         "failures_omitted": report.failures_omitted,
         "suspects": [_suspect(suspect) for suspect in report.suspects],
         "advice": _advice(report.advice),
+        "causes": [_cause(cause) for cause in report.causes],
         "frameworks": [{"name": detected.name, "evidence": detected.evidence} for detected in report.frameworks],
         "notices": list(report.notices),
         "omitted": [{"limit": limit, "count": number} for limit, number in report.omitted],
+    }
+
+
+def _cause(cause: Cause) -> Json:
+    return {
+        "failures": list(cause.failures),
+        "verdict": cause.verdict.value,
+        "summary": cause.summary,
+        "suspects": [_suspect(suspect) for suspect in cause.suspects],
+        "advice": _advice(cause.advice),
     }
 
 

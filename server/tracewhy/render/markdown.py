@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from tracewhy.model import Advice, Error, Failure, Report, Suspect
-from tracewhy.render import answer, excerpt, stack
+from tracewhy.render import answer, causes, excerpt, stack
 from tracewhy.render.masked import masked
 from tracewhy.render.text import band_name, headline, one_line, percent, printable, shown_name, split_code
 from tracewhy.text.sentences import capitalized, count
@@ -25,11 +26,12 @@ _FAILURES = 10
 _ERRORS = 10
 _FRAMES = 25
 _TEXT_LENGTH = 1000
+_TITLE_LENGTH = 120
 
 
 def escape(text: str) -> str:
     """One line that every markdown viewer shows as exactly this text."""
-    return _escaped(one_line(text))
+    return escape_part(one_line(text))
 
 
 def code(text: str) -> str:
@@ -41,7 +43,7 @@ def code(text: str) -> str:
 
 def sentence(text: str) -> str:
     """Escape a sentence, keeping what it has in backticks as code."""
-    return "".join(code(part) if is_code else _escaped(part) for part, is_code in split_code(one_line(text)))
+    return "".join(code(part) if is_code else escape_part(part) for part, is_code in split_code(one_line(text)))
 
 
 def block(text: str, language: str = "") -> str:
@@ -50,7 +52,8 @@ def block(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"
 
 
-def _escaped(line: str) -> str:
+def escape_part(line: str) -> str:
+    """For a stretch of a line that is printable already. The spaces at its ends stay."""
     return _LIST_NUMBER.sub(r"\g<0>\\", _SYNTAX.sub(r"\\\g<0>", line))
 
 
@@ -61,23 +64,42 @@ def _longest_backticks(text: str) -> int:
 def render(report: Report) -> str:
     """A section with nothing true to say is left out."""
     report = masked(report)
+    notes = {"Notes": [_bullets(_sentence(capitalized(note)) for note in answer.caveats(report))]}
+    body = _by_cause(report) if len(report.causes) > 1 else _titled(_sections(report, "###"), "##")
+    return "\n\n".join(["# Bug Localization Report", *body, *_titled(notes, "##")]) + "\n"
+
+
+def _by_cause(report: Report) -> Iterator[str]:
+    told = causes.stories(replace(report, failures_omitted=0, frameworks=()))
+    ranked = [story for story in told if story.summary]
+    overview = "\n".join(f"{number}. {_summary(story)}" for number, story in enumerate(ranked, 1))
+    yield from _titled({"Summary": [f"{causes.tally(causes.stories(report))}.", overview, _project(report)]}, "##")
+    for number, story in enumerate(ranked, 1):
+        error = headline(story.failures[0].errors[0]).partition("\n")[0]
+        yield f"## Cause {number} of {len(ranked)}: {code(one_line(error, _TITLE_LENGTH))}"
+        yield from _titled(_sections(story, "####"), "###")
+    rest = replace(told[0], failures=tuple(each for story in told if not story.summary for each in story.failures))
+    yield from _titled({"Not Ranked": _evidence(rest, "###")}, "##")
+
+
+def _sections(report: Report, inner_level: str) -> Mapping[str, Iterable[str]]:
     primary = None if answer.no_answer(report) else report.suspects[0]
     others = "Secondary Suspects" if primary else answer.leads_title(report).title()
-    sections = {
+    return {
         "Summary": [_summary(report)],
-        "Evidence": _evidence(report),
+        "Evidence": _evidence(report, inner_level),
         "Primary Suspect": _primary(primary) if primary else (),
         others: [_secondary(answer.suspects(report), skip=1 if primary else 0)],
         "Investigation Steps": _investigation(report.advice, primary),
         "Recommended Fix": _recommendation(primary, report.advice),
         "Related Code": [_bullets(f"{_code(step.location)}: {_sentence(step.text)}" for step in report.advice.related)],
-        "Notes": [_bullets(_sentence(capitalized(note)) for note in answer.caveats(report))],
     }
-    blocks = ["# Bug Localization Report"]
+
+
+def _titled(sections: Mapping[str, Iterable[str]], level: str) -> Iterator[str]:
     for title, content in sections.items():
         if filled := [part for part in content if part]:
-            blocks += [f"## {title}", *filled]
-    return "\n\n".join(blocks) + "\n"
+            yield from (f"{level} {title}", *filled)
 
 
 def _code(value: object) -> str:
@@ -109,17 +131,21 @@ def _summary(report: Report) -> str:
     return _sentence(capitalized(report.summary or f"{lead} `{best.location}`: {best.summary}"))
 
 
-def _evidence(report: Report) -> Iterator[str]:
+def _evidence(report: Report, level: str) -> Iterator[str]:
     total = len(report.failures) + report.failures_omitted
     shown = report.failures[:_FAILURES]
     for number, failure in enumerate(shown, 1):
         if total > 1:
-            yield f"### Failure {number} of {total:,}"
+            yield f"{level} Failure {number} of {total:,}"
         yield from _failure(failure)
     if total > len(shown):
         yield f"{count(total - len(shown), 'more failure')} not shown."
-    if report.frameworks:
-        yield "Project: " + ", ".join(f"{_sentence(d.name)} ({_sentence(d.evidence)})" for d in report.frameworks)
+    yield _project(report)
+
+
+def _project(report: Report) -> str:
+    found = ", ".join(f"{_sentence(each.name)} ({_sentence(each.evidence)})" for each in report.frameworks)
+    return found and f"Project: {found}"
 
 
 def _failure(failure: Failure) -> Iterator[str]:

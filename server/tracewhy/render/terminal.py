@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from tracewhy.model import Advice, Error, Failure, Fix, Location, Report, Suspect
-from tracewhy.render import answer, excerpt, stack
+from tracewhy.render import answer, causes, excerpt, stack
 from tracewhy.render.text import band_name, headline, one_line, percent, printable, shown_name, split_code
 from tracewhy.text.sentences import capitalized, count
 
@@ -28,7 +28,26 @@ _WIDEST_COLUMN = 48
 
 def render(report: Report, color: bool = False, *, prefix: str = "", width: int | None = None) -> str:
     """`prefix` goes before each project path; sentences are wrapped to `width`, if there is one."""
-    page, suspects = _Page(color, prefix, width), answer.suspects(report)
+    page, told = _Page(color, prefix, width), causes.stories(report)
+    if len(report.causes) > 1:
+        _causes(page, told)
+    else:
+        if report.causes and len(report.failures) > 1:
+            page.lines += [page.paint(causes.tally(told), _BOLD), ""]
+        _story(page, report)
+        _failures(page, report)
+    footnotes = answer.caveats(report)
+    if report.frameworks and report.failures:
+        footnotes.append("Project: " + ", ".join(detected.name for detected in report.frameworks))
+    if footnotes:
+        page.lines.append("")
+    for footnote in footnotes:
+        page.wrap(page.paint(one_line(capitalized(footnote), _SENTENCE_LENGTH), _DIM), "")
+    return "\n".join(line.rstrip() for line in page.lines) + "\n"
+
+
+def _story(page: _Page, report: Report) -> None:
+    suspects = answer.suspects(report)
     if verdict := answer.no_answer(report):
         lead, reason = verdict
         page.wrap(page.paint(lead + ":" * bool(reason), f"{_BOLD};{_YELLOW}") + " " + page.sentence(reason), "")
@@ -39,15 +58,32 @@ def render(report: Report, color: bool = False, *, prefix: str = "", width: int 
         _advice(page, report.advice)
         title = "Other places to start" if answer.lacks_cause(report) else "Other suspects"
         _suspects(page, title, suspects[1:], first_rank=2)
-    _failures(page, report)
-    footnotes = answer.caveats(report)
-    if report.frameworks and report.failures:
-        footnotes.append("Project: " + ", ".join(detected.name for detected in report.frameworks))
-    if footnotes:
+
+
+def _causes(page: _Page, told: Sequence[Report]) -> None:
+    page.lines.append(page.paint(causes.tally(told), _BOLD))
+    ranked = [story for story in told if story.summary]
+    for number, story in enumerate(ranked, 1):
+        error = one_line(headline(story.failures[0].errors[0]).partition("\n")[0], _WIDEST_TEXT)
         page.lines.append("")
-    for footnote in footnotes:
-        page.wrap(page.paint(one_line(capitalized(footnote), _SENTENCE_LENGTH), _DIM), "")
-    return "\n".join(line.rstrip() for line in page.lines) + "\n"
+        page.wrap(page.paint(f"== Cause {number} of {len(ranked)}: {error}", f"{_BOLD};{_RED}"), "")
+        page.lines.append("")
+        _story(page, story)
+        page.heading("Its failure" if len(story.failures) == 1 else f"Its {len(story.failures):,} failures")
+        _failure(page, first := story.failures[0], brief=False)
+        page.lines += [page.paint(f"  Seen {first.occurrences:,} times", _DIM)] * (first.occurrences > 1)
+        _names(page, story.failures[1:])
+    if rest := [failure for story in told if not story.summary for failure in story.failures]:
+        page.heading("Not ranked")
+        _names(page, rest)
+
+
+def _names(page: _Page, failures: Sequence[Failure]) -> None:
+    for failure in failures[:_FAILURES]:
+        error = page.plain(headline(failure.errors[0]).partition("\n")[0], _RED)
+        page.wrap(f"Test {page.plain(failure.test.name, _BOLD)}: {error}" if failure.test else error)
+    if left_out := len(failures[_FAILURES:]):
+        page.lines.append(page.paint(f"  ... {count(left_out, 'more failure')}", _DIM))
 
 
 class _Page:
