@@ -7,25 +7,40 @@ Unwrapping knows no runtime beyond the look of a frame, and no reader knows a wr
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO
 
-from tracewhy.model import Report, TracewhyError
+from tracewhy.model import Failure, Report, TracewhyError
 from tracewhy.parse.excerpts import excerpts
 from tracewhy.parse.grouping import Collector
 from tracewhy.parse.limits import PIECE, LeftOut
 from tracewhy.parse.readers import read_all
+from tracewhy.parse.stops import read_stop
 from tracewhy.parse.unread import unread_frames
 from tracewhy.parse.unwrap import unwrap
 from tracewhy.parse.unwrap.escapes import without_surrogates
 from tracewhy.text.decoding import BinaryData, decode
 
-__all__ = ["parse", "parse_stream", "unread_frames"]
+__all__ = ["failure_at", "parse", "parse_stream", "read_stop", "unread_frames"]
 
 
 def parse(text: str) -> Report:
     """The failures in `text`, with their frames not yet placed, and the prose around them."""
-    return _parse(without_surrogates(text[start : start + PIECE]) for start in range(0, len(text), PIECE))
+    return _parse(_pieces(text))
+
+
+def failure_at(text: str, line: int) -> Failure | None:
+    """The failure whose trace holds this line, from 1, or else borders on it. It may be a repeat of an earlier one."""
+    traces = (trace for excerpt in excerpts(_pieces(text), LeftOut()) for trace in read_all(unwrap(excerpt)))
+    near = [trace for trace in traces if trace.span[0] - 1 <= line <= trace.span[1] + 1]
+    collector = Collector(LeftOut())
+    for trace in sorted(near, key=lambda trace: (not trace.span[0] <= line <= trace.span[1], -trace.span[0]))[:1]:
+        collector.add(trace)
+    return next(iter(collector.report().failures), None)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    return (without_surrogates(text[start : start + PIECE]) for start in range(0, len(text), PIECE))
 
 
 def parse_stream(stream: IO[bytes]) -> Report:

@@ -10,6 +10,8 @@ from tracewhy.parse.lines import Line, lines_with
 _TERMINAL_CODE = re.compile(
     r"\x1b(?:\[[0-?]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78MK])?"
 )
+# A Windows console moves the cursor where the program printed a newline or spaces. A far column continues a line.
+_CURSOR_MOVE = re.compile(r"\x1b\[(?:\d{0,4}E|\d{1,4}(?:;(?P<column>[1-3]?\d))?[Hf]|(?P<right>\d{0,3})C)")
 # Colour codes whose escape character was spelled out or replaced on the way.
 _SPELLED_CODE = re.compile(r"(?:\\{1,4}(?:x1[bB]|u001[bB]|033|e)|#033|#x1B|\^\[|[␛←\ufffd])\[[\d;]{0,32}[mK]")
 _BARE_CODE = re.compile(r"\[\d{1,2}(?:;\d{1,3}){0,8}m")
@@ -56,7 +58,16 @@ def without_surrogates(text: str) -> str:
 
 
 def strip_terminal_codes(text: str) -> str:
-    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
+    """A move to another row becomes a carriage return, which splits the line later and keeps its number."""
+    if "\x1b" not in text:
+        return text
+    moved, moves = _CURSOR_MOVE.subn(_as_white_space, text)
+    plain = _TERMINAL_CODE.sub("", moved)
+    return re.sub(r"(?m)^\r+", "", plain) if moves else plain
+
+
+def _as_white_space(move: re.Match[str]) -> str:
+    return "\r" + " " * (int(move["column"] or 1) - 1) if move["right"] is None else " " * int(move["right"] or 1)
 
 
 def clean_characters(lines: list[Line], text: str) -> list[Line] | None:
