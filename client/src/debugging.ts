@@ -8,6 +8,7 @@ const MAX_FRAMES = 200;
 const FRAMES_WITH_VALUES = 3;
 const MAX_VALUES = 30;
 const MAX_VALUE_LENGTH = 300;
+const CHAINED = /^\[Chained Exc: /;
 
 // The parts of the Debug Adapter Protocol that are used here.
 interface Message {
@@ -15,7 +16,11 @@ interface Message {
   body?: { reason?: string; threadId?: number; text?: string; description?: string };
 }
 interface Replies {
-  exceptionInfo: { exceptionId: string; description?: string; details?: { typeName?: string; message?: string } };
+  exceptionInfo: {
+    exceptionId: string;
+    description?: string;
+    details?: { typeName?: string; message?: string; stackTrace?: string };
+  };
   stackTrace: {
     stackFrames: {
       id: number;
@@ -52,13 +57,14 @@ async function describeStop(session: vscode.DebugSession, stopped: NonNullable<M
     ask(session, "exceptionInfo", { threadId }),
     ask(session, "stackTrace", { threadId, levels: MAX_FRAMES }),
   ]);
+  const calls = (stack?.stackFrames ?? []).filter(({ presentationHint }) => presentationHint !== "label");
   const frames = await Promise.all(
-    (stack?.stackFrames ?? [])
-      .filter(({ presentationHint }) => presentationHint !== "label")
-      .map(async ({ id, name, line, column, source }, depth) => {
-        const values = depth < FRAMES_WITH_VALUES ? await localsOf(session, id) : [];
-        return { name, line, column, file: source?.path?.replace("<node_internals>/", "node:"), values };
-      }),
+    calls.map(async ({ id, name, line, column, source }, depth) => {
+      // debugpy ends the list with the innermost frames of the exception that started a chain.
+      const isInner = depth < FRAMES_WITH_VALUES || (CHAINED.test(name) && depth >= calls.length - FRAMES_WITH_VALUES);
+      const values = isInner ? await localsOf(session, id) : [];
+      return { name, line, column, file: source?.path?.replace("<node_internals>/", "node:"), values };
+    }),
   );
   // Some adapters put the whole `Type: message` line where the type belongs, and debugpy appends a note.
   const [, type, rest] = /^([\w.$]+)(?:: (.*)|\s+\(note.*)?$/s.exec(exception?.exceptionId ?? "") ?? [];
@@ -66,6 +72,7 @@ async function describeStop(session: vscode.DebugSession, stopped: NonNullable<M
     type: type ?? exception?.details?.typeName,
     message: rest ?? exception?.details?.message ?? exception?.description ?? stopped.text ?? "",
     frames,
+    printed: exception?.details?.stackTrace,
     framesOmitted: stack?.stackFrames.length === MAX_FRAMES ? Math.max((stack.totalFrames ?? 0) - MAX_FRAMES, 0) : 0,
   };
 }

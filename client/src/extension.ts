@@ -2,12 +2,14 @@
 
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
+import { askAssistant, registerTools } from "./assistant";
 import { watchDebuggers } from "./debugging";
+import { applyFix } from "./fixing";
 import { Inputs, terminalSelection } from "./inputs";
 import { TerminalLinks, registerOutputLinks } from "./links";
 import { confirm, messageOf, offer } from "./notify";
 import { Offers } from "./offers";
-import type { Question } from "./protocol";
+import type { FixReference, Question } from "./protocol";
 import { ReportPreview } from "./report";
 import { Server, StartError } from "./server";
 import { Terminals, questionAbout } from "./terminals";
@@ -16,35 +18,34 @@ import { FailuresView } from "./view";
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const server = (running = new Server(context.asAbsolutePath("bundled")));
+  // A window with no folder has no storage of its own, but it has a folder for its logs.
+  const server = (running = new Server(context.asAbsolutePath("bundled"), context.storageUri ?? context.logUri));
   const inputs = new Inputs(server);
   const offers = new Offers();
   const terminals = new Terminals(server, offers);
   const view = new FailuresView(server);
-  const preview = new ReportPreview();
+  const preview = new ReportPreview(server);
 
   async function explainCaptured(question: Question): Promise<void> {
-    offers.withdraw(question.key);
+    offers.withdraw(question.run?.line);
     await inputs.explain(question);
   }
 
-  /** The terminal's selection, else the newest of its commands that printed a failure. */
-  async function explainTerminal(searchRuns: boolean): Promise<void> {
+  async function explainTerminal(): Promise<void> {
+    const text = vscode.window.activeTerminal && (await terminalSelection());
+    return text?.trim() ? inputs.explain({ text, label: "terminal" }) : explainLastRun();
+  }
+
+  /** The newest of the terminal's commands that printed a failure. */
+  async function explainLastRun(): Promise<void> {
     const terminal = vscode.window.activeTerminal;
-    const text = terminal && (await terminalSelection());
-    if (text?.trim()) {
-      return inputs.explain({ text, label: "terminal" });
-    }
     await server.ready();
-    for (const run of terminal && searchRuns ? terminals.runsOf(terminal) : []) {
+    for (const run of terminal ? terminals.runsOf(terminal) : []) {
       if ((await server.scan(run.transcript.text)).title) {
         return explainCaptured(questionAbout(run));
       }
     }
-    offer(
-      "info",
-      "Select the traceback in the terminal, then right-click it and choose Explain This Terminal's Failure.",
-    );
+    offer("info", "Tracewhy has seen no failure in this terminal. Select the traceback there, and try again.");
   }
 
   async function copy(command: string, done: string): Promise<void> {
@@ -60,31 +61,36 @@ export function activate(context: vscode.ExtensionContext): void {
       }
       return argument && ("text" in argument || "uri" in argument) ? inputs.explain(argument) : inputs.explainAtHand();
     },
-    explainTerminal: () => explainTerminal(true),
+    explainClipboard: () => inputs.explainClipboard(),
+    // Reading a selection that is not there makes VS Code complain, so keys and menus choose between these two.
+    explainTerminal,
+    explainLastRun,
+    explainLine: (line: number) => inputs.explainFile(undefined, line),
     explainFile: (uri: unknown) => inputs.explainFile(uri instanceof vscode.Uri ? uri : undefined),
-    paste: () => inputs.openScratch(),
+    paste: () => inputs.scratch.open(),
     acceptOffer: () => {
       const question = offers.withdraw();
       return question && inputs.explain(question);
     },
-    cancel: () => server.notify("cancel"),
+    cancel: () => server.cancel(),
+    nextCause: () => server.execute("tracewhy.nextCause"),
     nextSuspect: () => server.execute("tracewhy.nextSuspect"),
     previousSuspect: () => server.execute("tracewhy.previousSuspect"),
-    showReport: async () => preview.show(await server.execute<string>("tracewhy.report")),
+    showReport: () => server.ready().then(() => preview.show()),
     copyReport: () => copy("tracewhy.report", "Report copied, with secrets masked"),
     copyContext: () => copy("tracewhy.context", "Context copied, with secrets masked"),
+    askAssistant: () => askAssistant(server),
+    applyFix: (reference: FixReference) => applyFix(server, terminals, reference),
     setBreakpoints: () => view.setBreakpoints(),
     openRow: view.open.bind(view),
     clear: () => {
       offers.withdraw();
-      return server.clear();
+      return server.execute("tracewhy.clear");
     },
     restart: () => server.restart(),
   };
 
-  const links = new TerminalLinks(server, terminals, (question) =>
-    guarded(server, () => (question ? explainCaptured(question) : explainTerminal(false))),
-  );
+  const links = new TerminalLinks(server, terminals, (question) => guarded(server, () => explainCaptured(question)));
   context.subscriptions.push(
     inputs,
     offers,
@@ -94,6 +100,8 @@ export function activate(context: vscode.ExtensionContext): void {
     server.log,
     watchDebuggers(offers),
     registerOutputLinks(server),
+    registerTools(server, offers),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => guarded(server, () => server.sendSettings())),
     vscode.window.registerTerminalLinkProvider(links),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("tracewhy.serverInterpreter")) {

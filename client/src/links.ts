@@ -8,6 +8,7 @@ import type { Server } from "./server";
 import { type Terminals, questionAbout } from "./terminals";
 
 const MAX_OUTPUT_LINES = 5000;
+const EXPLAIN = "Explain this failure";
 
 interface Link extends vscode.TerminalLink {
   follow(): Thenable<unknown>;
@@ -17,8 +18,7 @@ export class TerminalLinks implements vscode.TerminalLinkProvider<Link> {
   constructor(
     private readonly server: Server,
     private readonly terminals: Terminals,
-    /** With no question, the output was not captured. */
-    private readonly explain: (question: Question | undefined) => Promise<unknown>,
+    private readonly explain: (question: Question) => Promise<unknown>,
   ) {}
 
   async provideTerminalLinks({ terminal, line }: vscode.TerminalLinkContext, token: vscode.CancellationToken) {
@@ -27,19 +27,18 @@ export class TerminalLinks implements vscode.TerminalLinkProvider<Link> {
     }
     // The lines around a frame say which machine it came from, and find its code again after it has moved.
     const run = this.terminals.runsOf(terminal).find((each) => each.transcript.around(line));
-    const { lines, index } = run?.transcript.around(line) ?? { lines: [line], index: 0 };
+    const { lines, index, number } = run?.transcript.around(line) ?? { lines: [line], index: 0, number: 0 };
     const scan = await this.server.scan(lines.join("\n"), token);
-    const isHere = ({ range }: { range: Range }) => range.start.line === index;
+    const isHere = ({ start }: Range) => start.line === index;
     const cwd = terminal.shellIntegration?.cwd;
-    const frames = scan.frames.filter((frame) => isHere(frame) && !isLinkedAlready(frame, cwd));
-    const errors = scan.errors.filter(isHere);
-    return [
-      ...frames.map((frame) => link(frame.range, `Open ${frame.file}:${frame.line}`, () => open(frame))),
-      ...(frames.length ? [] : errors).map(({ range, lines: own }) => {
-        const question = run && own ? questionAbout(run, lines.slice(own[0], own[1] + 1).join("\n")) : undefined;
-        return link(range, "Explain this failure", () => this.explain(question));
-      }),
-    ];
+    const frames = scan.frames.filter((frame) => isHere(frame.range) && !isLinkedAlready(frame, cwd));
+    const links = frames.map((frame) => link(frame.range, `Open ${frame.file}:${frame.line}`, () => open(frame)));
+    // Output from before a reload was not captured, and one line of it is too little to explain.
+    if (run) {
+      const question = questionAbout(run, number);
+      links.push(...scan.errors.filter(isHere).map((at) => link(at, EXPLAIN, () => this.explain(question))));
+    }
+    return links;
   }
 
   async handleTerminalLink(link: Link): Promise<void> {
@@ -79,10 +78,19 @@ export function registerOutputLinks(server: Server): vscode.Disposable {
       }
       const skipped = Math.max(document.lineCount - MAX_OUTPUT_LINES, 0);
       const scan = await server.scan(document.getText(new vscode.Range(skipped, 0, document.lineCount, 0)), token);
-      return scan.frames.map(({ range: { start, end }, uri, line }) => ({
-        range: new vscode.Range(start.line + skipped, start.character, end.line + skipped, end.character),
-        target: vscode.Uri.parse(uri).with({ fragment: `L${line}` }),
-      }));
+      const rangeOf = ({ start, end }: Range) =>
+        new vscode.Range(start.line + skipped, start.character, end.line + skipped, end.character);
+      return [
+        ...scan.frames.map(({ range, uri, line }) => ({
+          range: rangeOf(range),
+          target: vscode.Uri.parse(uri).with({ fragment: `L${line}` }),
+        })),
+        ...scan.errors.map((range) => ({
+          range: rangeOf(range),
+          target: vscode.Uri.parse(`command:tracewhy.explainLine?${range.start.line + skipped}`),
+          tooltip: EXPLAIN,
+        })),
+      ];
     },
   });
 }

@@ -24,10 +24,14 @@ export class Offers implements vscode.Disposable {
     this.item.show();
   }
 
-  /** Withdraw the offer if it is about `key`, or whatever it is about, and return it. */
-  withdraw(key?: string): Question | undefined {
+  get current(): Question | undefined {
+    return this.question;
+  }
+
+  /** Withdraw the offer if it is about a run of this command, or whatever it is about, and return it. */
+  withdraw(commandLine?: string): Question | undefined {
     const question = this.question;
-    if (key !== undefined && key !== question?.key) {
+    if (commandLine !== undefined && commandLine !== question?.run?.line) {
       return undefined;
     }
     this.question = undefined;

@@ -8,6 +8,17 @@ export interface Stop {
   message: string;
   frames: { name: string; file?: string; line: number; column: number; values: [string, string][] }[];
   framesOmitted: number;
+  /** The adapter's own text of the stack. Only this gives the types of debugpy's chained exceptions. */
+  printed?: string;
+}
+
+/** A shell command. */
+export interface Command {
+  line: string;
+  /** A URI on its way to the server, and a path on its way back. */
+  cwd?: string;
+  /** It has ended, and the shell vouches for its line. */
+  canRepeat?: boolean;
 }
 
 export interface Question {
@@ -18,7 +29,28 @@ export interface Question {
   label?: string;
   /** A newer explanation with the same key replaces this one, and `tracewhy.clear` can name it. */
   key?: string;
+  /** The line of the text, from 0, that the user pointed at. Its failure's cause is the one shown. */
+  line?: number;
+  /** The command that printed the text. Its equivalents have the same key. */
+  run?: Command;
 }
+
+export interface Finished {
+  /** Null when the command printed no failure to offer. */
+  title: string | null;
+  passed: boolean;
+  /** What was offered before now passes. */
+  isOfferMoot: boolean;
+}
+
+export interface FixReference {
+  id: number;
+  cause: number;
+  rank: number;
+  rerun: boolean;
+}
+
+export type Form = "report" | "context";
 
 export interface Report {
   failures: unknown[];
@@ -38,7 +70,7 @@ export interface Scan {
   /** Null when the text holds no failure. */
   title: string | null;
   frames: FrameLink[];
-  errors: { range: Range; lines: [first: number, last: number] | null }[];
+  errors: Range[];
 }
 
 export interface Recent {
@@ -47,15 +79,20 @@ export interface Recent {
   label: string;
   shown: boolean;
   ranking: boolean;
+  /** Why the chosen cause has no answer; empty when it has one. */
+  doubt: string;
+  cannotTell: boolean;
 }
 
 export interface Node {
-  kind: "suspect" | "stack" | "frame" | "unplaced" | "folded" | "note";
+  kind: "cause" | "suspect" | "assistant" | "test" | "stack" | "frame" | "unplaced" | "folded" | "note";
   label: string;
   description?: string;
   tooltip?: string;
   band?: "high" | "medium" | "low" | "very_low" | "stale";
   rank?: number;
+  cause?: number;
+  chosen?: boolean;
   location?: Location;
   children?: Node[];
   expanded?: boolean;

@@ -1,5 +1,6 @@
 /** Starts the language server, starts it again when it dies, and carries requests to it. */
 
+import * as path from "node:path";
 import * as vscode from "vscode";
 import {
   CancellationToken,
@@ -10,9 +11,10 @@ import {
   LanguageClient,
   RevealOutputChannelOn,
   State,
+  type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import { serverCommand } from "./interpreter";
-import type { Node, Question, Recent, Report, Scan } from "./protocol";
+import type { Command, Finished, FixReference, Form, Node, Question, Recent, Report, Scan } from "./protocol";
 
 const MAX_CRASHES = 3;
 const CRASH_MEMORY_MS = 180_000;
@@ -35,10 +37,25 @@ export class Server {
   private starting: Promise<Client> | undefined;
   private crashes: number[] = [];
   private asked = 0;
-  private sentPythons = "";
-  private lastAnswered: Question | undefined;
+  private sentSettings = "";
+  private recent: Recent[] = [];
 
-  constructor(private readonly bundle: string) {}
+  /** The server keeps what it shows in the folder `storage`, for the next server to show again. */
+  constructor(
+    private readonly bundle: string,
+    private readonly storage: vscode.Uri,
+  ) {
+    this.onDidChangeRecent((recent) => (this.recent = recent));
+  }
+
+  get shown(): Recent | undefined {
+    return this.recent.find(({ shown }) => shown);
+  }
+
+  /** Whether a server runs, or is on its way. */
+  get isWanted(): boolean {
+    return this.starting !== undefined;
+  }
 
   /** The running client. A start that failed is tried again by the next caller. */
   client(): Promise<Client> {
@@ -63,27 +80,12 @@ export class Server {
   /** Explain a failure and go to its first suspect. */
   async explain(question: Question): Promise<Report> {
     this.asked++;
-    const report = await this.execute<Report>("tracewhy.explain", question).finally(() => this.asked--);
-    if (report.failures.length || report.suspects.length) {
-      this.lastAnswered = question;
-    }
-    return report;
-  }
-
-  async clear(key?: string): Promise<void> {
-    if (key === undefined || key === this.lastAnswered?.key) {
-      this.lastAnswered = undefined;
-    }
-    await this.execute("tracewhy.clear", key);
-  }
-
-  async clearQuietly(key: string): Promise<void> {
-    await this.starting?.then(() => this.clear(key)).catch(() => undefined);
+    return this.execute<Report>("tracewhy.explain", question).finally(() => this.asked--);
   }
 
   async execute<T>(command: string, argument?: unknown): Promise<T> {
     const client = await this.client();
-    await this.sendPythons(client);
+    await this.sendSettings();
     const params = { command, arguments: argument === undefined ? [] : [argument] };
     return (await client.sendRequest(ExecuteCommandRequest.type, params)) as T;
   }
@@ -95,18 +97,46 @@ export class Server {
     return (await scan?.catch(() => nothing)) ?? nothing;
   }
 
+  /** As quietly as `scan`. The server clears what the command shows to be mended. */
+  async finished(run: Command, status: number, text: string): Promise<Finished | undefined> {
+    const ask = (client: Client) => client.sendRequest<Finished>("tracewhy/internal/finished", { run, status, text });
+    return this.starting?.then(ask).catch(() => undefined);
+  }
+
+  async fix(reference: FixReference): Promise<{ edit: vscode.WorkspaceEdit; rerun: Command | null }> {
+    const client = await this.client();
+    type Reply = { edit: WorkspaceEdit; rerun: Command | null };
+    const { edit, rerun } = await client.sendRequest<Reply>("tracewhy/internal/fix", reference);
+    return { edit: await client.protocol2CodeConverter.asWorkspaceEdit(edit), rerun };
+  }
+
+  /** Masked text for an assistant: of the question, or else of what is shown. */
+  async answer(
+    params: { form: Form; question?: Question; budget?: number },
+    token: vscode.CancellationToken = CancellationToken.None,
+  ): Promise<string> {
+    const client = await this.client();
+    await this.sendSettings();
+    return client.sendRequest("tracewhy/internal/answer", params, token);
+  }
+
   async nodes(id: number): Promise<Node[]> {
     return (await this.client()).sendRequest("tracewhy/internal/nodes", { id });
   }
 
-  async notify(method: "select" | "cancel", params: object = {}): Promise<void> {
-    await (await this.client()).sendNotification(`tracewhy/internal/${method}`, params);
+  /** Show a failure, or one of its causes. With `go`, the cursor goes to its first suspect. */
+  async select(params: { id: number; cause?: number; rank?: number; go: boolean }): Promise<void> {
+    await (await this.client()).sendRequest("tracewhy/internal/select", params);
+  }
+
+  async cancel(): Promise<void> {
+    await (await this.client()).sendNotification("tracewhy/internal/cancel", {});
   }
 
   async restart(): Promise<void> {
     await this.stop();
     this.crashes = [];
-    await this.resume();
+    await this.client();
   }
 
   async stop(): Promise<void> {
@@ -114,14 +144,6 @@ export class Server {
     this.starting = undefined;
     this.recentChanged.fire([]);
     await starting?.then((client) => client.dispose()).catch(() => undefined);
-  }
-
-  /** Start, and put back the marks that the last server took with it. */
-  private async resume(): Promise<void> {
-    const client = await this.client();
-    if (this.lastAnswered) {
-      await client.sendRequest("tracewhy/explain", this.lastAnswered);
-    }
   }
 
   private async start(): Promise<Client> {
@@ -136,6 +158,7 @@ export class Server {
     });
     const commandLine = [command, ...args].join(" ");
     this.log.info(`Starting ${commandLine}`);
+    const settings = currentSettings();
     let ran = false;
     const client: Client = new Client(
       "tracewhy",
@@ -145,7 +168,8 @@ export class Server {
         documentSelector: [{ scheme: "file" }],
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: { view: true },
+        initializationOptions: { ...settings, view: true, store: path.join(this.storage.fsPath, "explanations.json") },
+        markdown: { isTrusted: { enabledCommands: ["tracewhy.applyFix"] } },
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue, handled: true }),
@@ -167,8 +191,7 @@ export class Server {
     } catch (cause) {
       throw new Error(`Tracewhy's server did not start. The command was: ${commandLine}`, { cause });
     }
-    this.sentPythons = "{}";
-    await this.sendPythons(client);
+    this.sentSettings = JSON.stringify(settings);
     return client;
   }
 
@@ -181,16 +204,21 @@ export class Server {
       return;
     }
     this.log.warn("The server stopped; starting it again.");
-    this.resume().catch((error: unknown) => this.log.error(String(error)));
+    this.client().catch(() => undefined);
   }
 
-  private async sendPythons(client: Client): Promise<void> {
-    const python = selectedPythons();
-    if (JSON.stringify(python) !== this.sentPythons) {
-      this.sentPythons = JSON.stringify(python);
-      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { tracewhy: { python } } });
+  async sendSettings(): Promise<void> {
+    const client = await this.client();
+    const tracewhy = currentSettings();
+    if (JSON.stringify(tracewhy) !== this.sentSettings) {
+      this.sentSettings = JSON.stringify(tracewhy);
+      await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { tracewhy } });
     }
   }
+}
+
+function currentSettings(): object {
+  return { python: selectedPythons(), trusted: vscode.workspace.isTrusted };
 }
 
 interface PythonExtension {

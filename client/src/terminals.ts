@@ -1,29 +1,35 @@
 /** Reads what commands and tasks print, through shell integration, and notices when they fail or pass. */
 
+import * as fs from "node:fs";
+import * as path from "node:path";
 import * as vscode from "vscode";
+import { confirm } from "./notify";
 import { type Offers, isCapturing } from "./offers";
-import type { Question } from "./protocol";
+import type { Command, Question } from "./protocol";
 import type { Server } from "./server";
 import { Transcript } from "./transcript";
 
 const RUNS_A_TERMINAL = 5;
 const INTERRUPTED = 130;
+const SHELL_START_MS = 5000;
 
 export interface Run {
   transcript: Transcript;
-  cwd: vscode.Uri | undefined;
+  command: Command;
   label: string;
-  key: string;
+  hasEnded: boolean;
   read: Promise<void>;
 }
 
-export function questionAbout(run: Run, text = run.transcript.text): Question {
-  return { text, label: run.label, key: run.key, uri: run.cwd?.toString() };
+export function questionAbout({ transcript, command, label }: Run, line?: number): Question {
+  return { text: transcript.text, label, run: command, uri: command.cwd, line };
 }
 
 export class Terminals implements vscode.Disposable {
   private readonly runs = new WeakMap<vscode.Terminal, Run[]>();
   private readonly running = new WeakMap<vscode.TerminalShellExecution, Run>();
+  /** The terminals in which the user waits to see whether a fix worked. */
+  private readonly repeating = new WeakSet<vscode.Terminal>();
   private readonly listeners = vscode.Disposable.from(
     vscode.window.onDidStartTerminalShellExecution((event) => this.started(event)),
     vscode.window.onDidEndTerminalShellExecution((event) => this.ended(event)),
@@ -39,6 +45,24 @@ export class Terminals implements vscode.Disposable {
     return this.runs.get(terminal) ?? [];
   }
 
+  /** Run a command again: in its own terminal, which has its environment, if that is idle and in the same folder. */
+  async repeat({ line, cwd }: Command): Promise<void> {
+    const fits = (terminal: vscode.Terminal) =>
+      this.runsOf(terminal)[0]?.hasEnded &&
+      this.runsOf(terminal).some(({ command }) => command.line === line && command.canRepeat) &&
+      !isTask(terminal) &&
+      isSameFolder(terminal.shellIntegration?.cwd?.fsPath, cwd);
+    const terminal = vscode.window.terminals.find(fits) ?? vscode.window.createTerminal({ cwd });
+    terminal.show(true);
+    const shell = await shellOf(terminal);
+    if (shell) {
+      this.repeating.add(terminal);
+      shell.executeCommand(line);
+    } else {
+      terminal.sendText(line);
+    }
+  }
+
   private started({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): void {
     if (!isCapturing()) {
       return;
@@ -50,28 +74,68 @@ export class Terminals implements vscode.Disposable {
       }
     };
     const label = execution.commandLine.value.trim() || terminal.name;
-    const run = { transcript, cwd: execution.cwd, label, key: `${execution.cwd?.toString()} ${label}`, read: read() };
+    const command = { line: label, cwd: execution.cwd?.toString() };
+    const run = { transcript, command, label, hasEnded: false, read: read() };
     this.running.set(execution, run);
     this.runs.set(terminal, [run, ...this.runsOf(terminal)].slice(0, RUNS_A_TERMINAL));
   }
 
-  private async ended({ execution, exitCode }: vscode.TerminalShellExecutionEndEvent): Promise<void> {
+  private async ended({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): Promise<void> {
     const run = this.running.get(execution);
-    if (!run || exitCode === undefined || exitCode === INTERRUPTED) {
+    if (!run) {
       return;
     }
-    if (exitCode === 0) {
-      this.offers.withdraw(run.key);
-      return this.server.clearQuietly(run.key);
+    run.hasEnded = true;
+    // Any program can print the sequence that reports a command line. Only the shell's own is trusted.
+    const { value, isTrusted } = execution.commandLine;
+    run.command.canRepeat = isTrusted && value.trim() === run.command.line && Boolean(run.command.cwd);
+    const isAwaited = this.repeating.delete(terminal);
+    if (exitCode === undefined || exitCode === INTERRUPTED) {
+      return;
     }
     await run.read;
-    const { title } = await this.server.scan(run.transcript.text);
-    if (title) {
-      this.offers.make(title, questionAbout(run));
+    const outcome = await this.server.finished(run.command, exitCode, run.transcript.text);
+    if (outcome?.isOfferMoot && this.offers.current?.run) {
+      this.offers.withdraw();
+    }
+    if (outcome?.title && isAwaited) {
+      await vscode.commands.executeCommand("tracewhy.explain", questionAbout(run));
+    } else if (outcome?.title) {
+      this.offers.make(outcome.title, questionAbout(run));
+    } else if (outcome?.passed && isAwaited) {
+      confirm("The command passes now");
     }
   }
 
   dispose(): void {
     this.listeners.dispose();
   }
+}
+
+/** A task's terminal has no shell left to type into. */
+function isTask(terminal: vscode.Terminal): boolean {
+  return terminal.exitStatus !== undefined || Boolean((terminal.creationOptions as vscode.TerminalOptions).shellArgs);
+}
+
+function isSameFolder(one: string | undefined, other: string | undefined): boolean {
+  try {
+    return Boolean(one && other) && path.relative(fs.realpathSync(one ?? ""), other ?? "") === "";
+  } catch {
+    return false;
+  }
+}
+
+/** Nothing when the shell has no integration. */
+function shellOf(terminal: vscode.Terminal): Promise<vscode.TerminalShellIntegration | undefined> {
+  return new Promise((resolve) => {
+    const settle = () => {
+      clearTimeout(patience);
+      listener.dispose();
+      resolve(terminal.shellIntegration);
+    };
+    const patience = setTimeout(settle, terminal.shellIntegration ? 0 : SHELL_START_MS);
+    const listener = vscode.window.onDidChangeTerminalShellIntegration(
+      (event) => event.terminal === terminal && settle(),
+    );
+  });
 }

@@ -8,7 +8,16 @@ import type { Server } from "./server";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 
-const ICONS = { stack: "list-tree", frame: "debug-stackframe", unplaced: "dash", folded: "ellipsis", note: "info" };
+const ICONS = {
+  cause: "bug",
+  assistant: "comment-discussion",
+  test: "beaker",
+  stack: "list-tree",
+  frame: "debug-stackframe",
+  unplaced: "dash",
+  folded: "ellipsis",
+  note: "info",
+};
 const BANDS = {
   high: ["circle-large-filled", "charts.red"],
   medium: ["circle-large-filled", "editorWarning.foreground"],
@@ -20,6 +29,7 @@ const BANDS = {
 interface Row {
   id: string;
   failure: Recent;
+  cause?: number;
   node?: Node;
 }
 
@@ -57,7 +67,12 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
       return this.recent.map(rowOf);
     }
     const nodes = row.node ? (row.node.children ?? []) : await this.server.nodes(row.failure.id);
-    return nodes.map((node, index) => ({ id: `${row.id}/${node.kind}${index}`, failure: row.failure, node }));
+    return nodes.map((node, index) => ({
+      id: `${row.id}/${node.kind}${index}${node.kind === "cause" ? node.expanded : ""}`,
+      failure: row.failure,
+      cause: node.cause ?? row.cause,
+      node,
+    }));
   }
 
   getParent(): undefined {
@@ -68,12 +83,11 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
     const { id, failure, node } = row;
     const command = { command: "tracewhy.openRow", title: "Open", arguments: [row] };
     if (!node) {
-      const color = failure.shown ? new vscode.ThemeColor("errorForeground") : undefined;
       return {
         id,
         label: failure.title,
         description: failure.label,
-        iconPath: failure.ranking ? new vscode.ThemeIcon("loading~spin") : new vscode.ThemeIcon("bug", color),
+        iconPath: failure.ranking ? new vscode.ThemeIcon("loading~spin") : bug(failure.shown),
         collapsibleState: failure.shown ? Expanded : Collapsed,
         command,
       };
@@ -83,14 +97,18 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
       label: node.label,
       description: node.description,
       tooltip: node.tooltip,
-      iconPath: iconOf(node),
+      iconPath: node.kind === "cause" ? bug(failure.shown && node.chosen === true) : iconOf(node),
       collapsibleState: node.children?.length ? (node.expanded ? Expanded : Collapsed) : None,
-      command: node.location && command,
+      command: node.location || ["cause", "assistant"].includes(node.kind) ? command : undefined,
     };
   }
 
-  async open({ failure, node }: Row): Promise<void> {
-    await this.server.notify("select", { id: failure.id, rank: node?.rank });
+  async open({ failure, cause, node }: Row): Promise<void> {
+    const go = !node || node.kind === "cause";
+    await this.server.select({ id: failure.id, cause, rank: node?.rank, go });
+    if (node?.kind === "assistant") {
+      await vscode.commands.executeCommand("tracewhy.askAssistant");
+    }
     if (node?.location) {
       const { uri, range } = locationOf(node.location);
       await vscode.window.showTextDocument(uri, { selection: new vscode.Range(range.start, range.start) });
@@ -98,8 +116,8 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 
   async setBreakpoints(): Promise<void> {
-    const shown = this.recent.find((failure) => failure.shown);
-    const nodes = shown ? await this.server.nodes(shown.id) : [];
+    const all = this.server.shown ? await this.server.nodes(this.server.shown.id) : [];
+    const nodes = all.find(({ chosen }) => chosen)?.children ?? all;
     const places = nodes.flatMap(({ kind, location }) => (kind === "suspect" && location ? locationOf(location) : []));
     const isSet = ({ uri, range }: vscode.Location) =>
       vscode.debug.breakpoints.some(
@@ -125,6 +143,10 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
 /** A new id for each state, as the view would otherwise keep an older failure unfolded. */
 function rowOf(failure: Recent): Row {
   return { id: `${failure.id}${failure.shown ? "shown" : ""}`, failure };
+}
+
+function bug(isShown: boolean): vscode.ThemeIcon {
+  return new vscode.ThemeIcon("bug", isShown ? new vscode.ThemeColor("errorForeground") : undefined);
 }
 
 function iconOf({ kind, band = "very_low" }: Node): vscode.ThemeIcon {

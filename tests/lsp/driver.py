@@ -95,6 +95,7 @@ class Editor:
             capabilities.text_document.hover.content_format = [types.MarkupKind.PlainText]
         self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda asked: self.registrations.append(asked))
         self.client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda _: None)
+        self.client.feature(types.WORKSPACE_INLAY_HINT_REFRESH)(lambda _: None)
         self.client.feature("tracewhy/internal/recent")(lambda told: setattr(self, "recent", told.recent))
         await self.client.start_io(sys.executable, *command)
         workspace = [types.WorkspaceFolder(uri(folder), folder.name) for folder in folders]

@@ -195,10 +195,10 @@ async def test_the_view_holds_recent_failures_from_text_and_from_a_debugger(edit
 
     nodes = await editor.request("tracewhy/internal/nodes", {"id": newer.id})
     stack = next(node for node in nodes if node["kind"] == "stack")
-    assert [node["label"] for node in stack["children"]] == ["1 library frame", "load_items"]
+    assert [node["label"] for node in stack["children"]] == ["1 library frame", "orders.py:3"]
 
-    editor.client.protocol.notify("tracewhy/internal/select", {"id": older.id})
-    await until(lambda: editor.recent[1].shown)
+    await editor.request("tracewhy/internal/select", {"id": older.id})
+    assert editor.recent[1].shown
     (walk,) = [mark for mark in editor.marks() if mark.related_information]
     assert (walk.message, walk.range.start.line) == ("KeyError: 'price'", 3)
     assert uri(shop / "orders.py") in [step.location.uri for step in walk.related_information]
@@ -210,7 +210,5 @@ async def test_the_view_holds_recent_failures_from_text_and_from_a_debugger(edit
         "tracewhy/internal/scan", {"text": '  File "/app/orders.py", line 3, in load_items'}
     )
     assert [(link.file, link.line) for link in lone_frame.frames] == [("orders.py", 3)]
-    lone_error = await editor.request("tracewhy/internal/scan", {"text": "KeyError: 'price'"})
-    assert len(lone_error.errors) == 1
     chatter = await editor.request("tracewhy/internal/scan", {"text": "3 passed, no errors"})
     assert (chatter.title, chatter.frames, chatter.errors) == (None, [], [])

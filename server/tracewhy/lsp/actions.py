@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from lsprotocol import types
 
-from tracewhy.lsp import words
+from tracewhy.lsp import fixes, words
 from tracewhy.lsp.documents import Document
-from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
+from tracewhy.lsp.explanation import TOP_SUSPECTS, Abilities, Explanation, Ranked
 from tracewhy.render.text import percent
 
 # A lens takes up a line of the screen, which a long shot does not deserve.
@@ -24,30 +23,37 @@ _REPORT_ACTIONS = {
 
 
 def lenses(explanation: Explanation, uri: str) -> list[types.CodeLens]:
-    return [
-        types.CodeLens(ranked.mark.range, types.Command(title=_lens_title(ranked), command="tracewhy.showReport"))
-        for ranked in explanation.suspects_in(uri)
-        if ranked.rank <= TOP_SUSPECTS or ranked.suspect.confidence >= LENS_CONFIDENCE
-    ]
+    found = []
+    for ranked in explanation.suspects_in(uri):
+        if ranked.rank <= TOP_SUSPECTS or ranked.suspect.confidence >= LENS_CONFIDENCE:
+            found.append(_lens(ranked, _lens_title(ranked), "tracewhy.showReport"))
+        if ranked.rank == 1 and explanation.which_cause:
+            found.append(_lens(ranked, f"{explanation.which_cause.capitalize()}: go to the next", "tracewhy.nextCause"))
+    return found
+
+
+def _lens(ranked: Ranked, title: str, command: str) -> types.CodeLens:
+    return types.CodeLens(ranked.mark.range, types.Command(title=title, command=command))
 
 
 def _lens_title(ranked: Ranked) -> str:
-    reason = "stale: the line has changed" if ranked.mark.stale else ranked.suspect.summary.replace("`", "")
+    reason = "stale: the line has changed" if ranked.mark.stale else words.sentence(ranked.suspect.summary)
     return f"Suspect {ranked.rank} · {percent(ranked.suspect.confidence)} · {words.inert(reason, 90)}"
 
 
 def code_actions(
-    explanation: Explanation | None, document: Document | None, params: types.CodeActionParams
+    explanation: Explanation | None, document: Document | None, params: types.CodeActionParams, abilities: Abilities
 ) -> list[types.CodeAction]:
     actions = []
     selection = params.range
     if document and (document.is_log or selection.start.line < selection.end.line):
-        argument: dict[str, object] = {"uri": document.uri}
-        if selection.start != selection.end:
-            argument["range"] = selection
+        where = {"line": selection.start.line} if selection.start == selection.end else {"range": selection}
+        argument = {"uri": document.uri, **where}
         actions.append(_running("Tracewhy: explain this traceback", "tracewhy.explain", [argument]))
     if explanation:
-        actions += _quick_fixes(explanation, params)
+        actions += _quick_fixes(explanation, params, abilities)
+        if len(explanation.stories) > 1:
+            actions.append(_running("Tracewhy: go to the next cause", "tracewhy.nextCause"))
         if explanation.report.suspects:
             actions += (_running(title, command) for command, title in _REPORT_ACTIONS.items())
     only = params.context.only
@@ -60,21 +66,19 @@ def _running(title: str, command: str, arguments: list[object] | None = None) ->
     return types.CodeAction(title, kind=types.CodeActionKind.Source, command=run)
 
 
-def _quick_fixes(explanation: Explanation, params: types.CodeActionParams) -> Iterator[types.CodeAction]:
+def _quick_fixes(
+    explanation: Explanation, params: types.CodeActionParams, abilities: Abilities
+) -> Iterator[types.CodeAction]:
+    """Never "preferred": editors apply those with no question asked."""
+    kind = types.CodeActionKind.QuickFix
+    ours = [each for each in params.context.diagnostics if each.source == "tracewhy"] or None
     for ranked in explanation.suspects_in(params.text_document.uri):
         fix, marked = ranked.suspect.fix, ranked.mark.range
-        if not fix or not fix.edits or params.range.end.line < marked.start.line:
+        is_here = params.range.start.line <= marked.end.line and marked.start.line <= params.range.end.line
+        if not (fix and is_here and (edit := fixes.edit_for(explanation, ranked))):
             continue
-        marks = [explanation.mark(edit.file, edit.span) for edit in fix.edits]
-        if params.range.start.line > marked.end.line or ranked.mark.stale or any(mark.stale for mark in marks):
-            continue
-        changes = defaultdict(list)
-        for edit, mark in zip(fix.edits, marks, strict=True):
-            changes[mark.uri].append(types.TextEdit(mark.range, edit.new_text))
-        # Never "preferred": editors apply those with no question asked.
-        yield types.CodeAction(
-            words.plain(fix.title),
-            kind=types.CodeActionKind.QuickFix,
-            diagnostics=[each for each in params.context.diagnostics if each.source == "tracewhy"] or None,
-            edit=types.WorkspaceEdit(changes=dict(changes)),
-        )
+        yield types.CodeAction(words.inert(words.sentence(fix.title)), kind, ours, edit=edit)
+        if explanation.run and abilities.can_rerun(explanation):
+            title = f"Apply the fix and rerun ‘{words.inert(explanation.run.command, 60)}’"
+            arguments = [fixes.reference(explanation, ranked, rerun=True)]
+            yield types.CodeAction(title, kind, ours, command=types.Command(title, fixes.APPLY, arguments=arguments))

@@ -2,41 +2,54 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
 from lsprotocol import types
 
 from tracewhy.lsp import words
 from tracewhy.lsp.documents import uri_of
-from tracewhy.lsp.explain import explain
+from tracewhy.lsp.explain import choose, explain
 from tracewhy.lsp.explanation import Explanation, placed_frames
 from tracewhy.lsp.question import question
+from tracewhy.lsp.report_file import NOTHING_SHOWN, markdown_of
 from tracewhy.lsp.server import Server
 from tracewhy.model import TracewhyError
-from tracewhy.render import json_report, markdown
-from tracewhy.workspace.secrets import with_secrets
+from tracewhy.render import json_report
 
 
 async def explain_and_show(server: Server, argument: object) -> dict[str, Any]:
-    explanation = await explain(server, question(server, argument))
-    report = explanation.report
-    # The extension has its own message, with a button, for a text that says nothing at all.
-    if (doubt := words.doubt(report)) and (explanation is server.shown or not server.has_view):
+    explanation, report = await explain(server, question(server, argument))
+    # The extension has its own messages, with buttons.
+    if (doubt := words.doubt(explanation.report)) and not server.abilities.has_view:
         server.tell(doubt)
+    go_to_start(server, explanation)
+    return await server.read(json_report.to_dict, report)
+
+
+def go_to_start(server: Server, explanation: Explanation) -> None:
+    """To the chosen cause's first suspect, or else to where it failed."""
+    report = explanation.report
     places = [location for failure in report.failures for _, location in placed_frames(failure)]
     if report.suspects and not explanation.is_quiet:
         _visit(server, explanation, 1)
     elif places and not explanation.is_quiet:
         mark = explanation.mark_line(places[0])
         _open(server, mark.uri, mark.range.start)
-    return await server.read(json_report.to_dict, report)
 
 
 async def clear(server: Server, key: object) -> None:
     if key is None:
         server.stop_explaining()
     server.remove(lambda explanation: key in (None, explanation.key))
+
+
+async def next_cause(server: Server, _: object) -> None:
+    explanation = _shown(server)
+    await choose(server, explanation, (explanation.chosen + 1) % len(explanation.stories))
+    go_to_start(server, explanation)
 
 
 async def next_suspect(server: Server, _: object) -> None:
@@ -50,13 +63,11 @@ async def previous_suspect(server: Server, _: object) -> None:
 
 
 async def report(server: Server, _: object) -> str:
-    shown = _shown(server)
-    return await server.read(lambda: markdown.render(with_secrets(shown.report, shown.workspace)))
+    return await server.read(markdown_of, replace(_shown(server)))
 
 
 async def show_report(server: Server, _: object) -> None:
-    file = server.scratch_folder() / f"report-{_shown(server).id}.md"
-    file.write_text(await report(server, None), encoding="utf-8", errors="replace")
+    file = await asyncio.wrap_future(server.writer.submit(server.report_file.write, replace(_shown(server))))
     _open(server, uri_of(file), None)
 
 
@@ -70,6 +81,7 @@ async def context(server: Server, _: object) -> str:
 COMMANDS: dict[str, Callable[[Server, object], Awaitable[object]]] = {
     "tracewhy.explain": explain_and_show,
     "tracewhy.clear": clear,
+    "tracewhy.nextCause": next_cause,
     "tracewhy.nextSuspect": next_suspect,
     "tracewhy.previousSuspect": previous_suspect,
     "tracewhy.showReport": show_report,
@@ -80,7 +92,7 @@ COMMANDS: dict[str, Callable[[Server, object], Awaitable[object]]] = {
 
 def _shown(server: Server) -> Explanation:
     if not server.shown:
-        raise TracewhyError("No failure is shown. Explain one first.")
+        raise TracewhyError(NOTHING_SHOWN)
     return server.shown
 
 

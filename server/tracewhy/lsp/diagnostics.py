@@ -44,7 +44,10 @@ def _for_suspect(explanation: Explanation, ranked: Ranked, *, walk: bool) -> typ
     failure = explanation.failure_of(suspect)
     subject = f" for {words.plain(failure.errors[0].type, 60)}" if failure and failure.errors[0].type else ""
     doubt = f"{answer.NO_CAUSE.lower()}; " * (ranked.rank == 1 and answer.lacks_cause(explanation.report))
-    message = f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {doubt}{words.plain(suspect.summary)}"
+    message = (
+        f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {doubt}{words.sentence(suspect.summary)}"
+    )
+    message += f" ({explanation.which_cause})" * bool(explanation.which_cause)
     related = _walk(explanation, suspect) if walk else []
     return _diagnostic(ranked.mark, message, _severity(explanation, ranked), related)
 
@@ -105,7 +108,7 @@ def _call_chain(explanation: Explanation, failure: Failure) -> list[types.Diagno
 
 
 def _related(explanation: Explanation, location: Location, text: str) -> types.DiagnosticRelatedInformation:
-    return types.DiagnosticRelatedInformation(explanation.mark_line(location).location, words.plain(text))
+    return types.DiagnosticRelatedInformation(explanation.mark_line(location).location, words.sentence(text))
 
 
 def _diagnostic(

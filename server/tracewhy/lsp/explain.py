@@ -5,9 +5,11 @@ from __future__ import annotations
 import asyncio
 import itertools
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
@@ -15,20 +17,49 @@ from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 from tracewhy import pipeline
 from tracewhy.lsp.explanation import Explanation, track_files
 from tracewhy.lsp.folders import Folder, Located, locate_in_best
+from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import Question
 from tracewhy.lsp.server import Server
 from tracewhy.lsp.tracking import TrackedFile
-from tracewhy.model import Location, Report, Suspect
+from tracewhy.model import Failure, Report
+from tracewhy.render import causes
+from tracewhy.workspace import Workspace
+
+T = TypeVar("T")
 
 PROGRESS_DELAY_SECONDS = 0.2
 
-_ids = itertools.count(1)
+_tokens = itertools.count(1)
 
 
-async def explain(server: Server, question: Question) -> Explanation:
-    """Supersede the explanation in progress. Its request is answered as cancelled."""
+async def explain(server: Server, question: Question) -> tuple[Explanation, Report]:
+    """With the report of all its causes. It supersedes the explanation in progress."""
+    return await _alone(server, _explain(server, question))
+
+
+async def choose(server: Server, explanation: Explanation, cause: int) -> None:
+    """Show one cause. Failures that were left out of the ranking get theirs now."""
+    explanation.choose(cause)
+    server.show(explanation)
+    if explanation.can_rank:
+        await _alone(server, _rank_chosen(server, explanation))
+    look_up(server, explanation, explanation.report.suspects[:1])
+
+
+async def rank(server: Server, report: Report, workspace: Workspace) -> Report:
+    """On the one ranking thread, which is told to stop when the caller is cancelled."""
+    unwanted = threading.Event()
+    try:
+        return await asyncio.wrap_future(
+            server.ranker.submit(pipeline.rank, report, workspace, cancelled=unwanted.is_set)
+        )
+    finally:
+        unwanted.set()
+
+
+async def _alone(server: Server, coroutine: Coroutine[Any, Any, T]) -> T:
     server.stop_explaining()
-    work = server.spawn(_explain(server, question))
+    work = server.spawn(coroutine)
     server.explaining = work
     if server.supports("window.work_done_progress"):
         server.spawn(_show_progress(server, work))
@@ -41,72 +72,72 @@ async def explain(server: Server, question: Question) -> Explanation:
     return work.result()
 
 
-async def _explain(server: Server, question: Question) -> Explanation:
+async def _explain(server: Server, question: Question) -> tuple[Explanation, Report]:
+    await server.restored.wait()
+    # A second click in one run's output must not rank it again, against code that may have been mended since.
+    known = next((each for each in server.recent if each.key == question.key and each.digest == question.digest), None)
+    if (
+        known
+        and question.run
+        and not known.ranking
+        and (cause := known.cause_of(await server.read(question.focus))) >= 0
+    ):
+        known.choose(cause)
+        server.show(known)
+        if known.can_rank:
+            await _rank_chosen(server, known)
+        return known, known.whole
     folders = server.folders.current(question.near)
-    located, files = await server.read(_locate, question, folders, server.documents.texts())
-    explanation = Explanation(
-        id=next(_ids),
-        key=question.key,
-        label=question.label,
-        folder=located.folder,
-        workspace=located.workspace,
-        report=located.report,
-        files=files,
-        documents=server.documents,
-        codec=server.workspace.position_codec,
-    )
-    explanation.catch_up()
+    located, files, focus = await server.read(_locate, question, folders, server.documents.texts())
+    explanation = server.new_explanation(question.key, question.label, located.folder, located.workspace)
+    explanation.stories, explanation.run, explanation.digest = (located.report,), question.run, question.digest
+    explanation.track(files)
     if located.report.failures:
         server.add(explanation)
-    unwanted = threading.Event()
-    try:
-        explanation.report, files = await asyncio.wrap_future(server.ranker.submit(_rank, located, unwanted))
-        explanation.files = files | explanation.files
-        explanation.catch_up()
-    finally:
-        unwanted.set()
-        explanation.ranking = False
-        # Text that says nothing leaves the previous explanation in place.
-        if explanation.report.suspects and not located.report.failures:
-            server.add(explanation)
-        elif explanation in server.recent:
-            server.publish()
-    find_last_commits(server, explanation, explanation.report.suspects[:1])
-    return explanation
+    report = await _rank_chosen(server, explanation, focus)
+    # Text that says nothing leaves the previous explanation in place.
+    if report.suspects and not report.failures:
+        server.add(explanation)
+    if focus and explanation.can_rank:
+        await _rank_chosen(server, explanation, focus)
+    look_up(server, explanation, explanation.report.suspects[:1])
+    return explanation, report
 
 
 def _locate(
     question: Question, folders: Sequence[Folder], texts: Mapping[Path, str]
-) -> tuple[Located, dict[str, TrackedFile]]:
-    located = locate_in_best(question.read(), folders, texts)
-    return located, track_files(located.report, located.workspace)
+) -> tuple[Located, dict[str, TrackedFile], Failure | None]:
+    parsed, focus = question.read(), question.focus()
+    if focus and parsed.failures_omitted and all(each.fingerprint != focus.fingerprint for each in parsed.failures):
+        parsed = replace(parsed, failures=(*parsed.failures, focus), failures_omitted=parsed.failures_omitted - 1)
+    located = locate_in_best(parsed, folders, texts)
+    return located, track_files(located.report, located.workspace), focus
 
 
-def _rank(located: Located, unwanted: threading.Event) -> tuple[Report, dict[str, TrackedFile]]:
-    report = pipeline.rank(located.report, located.workspace, cancelled=unwanted.is_set)
-    return report, track_files(report, located.workspace)
+async def _rank_chosen(server: Server, explanation: Explanation, focus: Failure | None = None) -> Report:
+    """Put the causes of the chosen story in its place."""
+    story, workspace = explanation.report, explanation.workspace
+    if not explanation.ranking:
+        explanation.ranking = True
+        server.publish()
+    try:
+        report = await rank(server, story, workspace)
+        explanation.track(await server.read(track_files, report, workspace))
+        explanation.retell(story, causes.stories(report))
+        if (cause := explanation.cause_of(focus)) >= 0:
+            explanation.choose(cause)
+    finally:
+        explanation.ranking = False
+        if explanation in server.recent:
+            server.publish()
+    return report
 
 
-def find_last_commits(server: Server, explanation: Explanation, suspects: Iterable[Suspect]) -> None:
-    """Blame can take a second a line, so it runs in the background, and only for suspects that may be hovered."""
-
-    def blame(location: Location) -> None:
-        if server.shown is explanation:
-            explanation.commits[location] = explanation.workspace.history.last_commit(location.file, location.line)
-        else:
-            del explanation.commits[location]
-
-    for suspect in suspects:
-        if not suspect.last_commit and suspect.location not in explanation.commits:
-            explanation.commits[suspect.location] = None
-            server.historian.submit(blame, suspect.location)
-
-
-async def _show_progress(server: Server, work: asyncio.Task[Explanation]) -> None:
+async def _show_progress(server: Server, work: asyncio.Task[Any]) -> None:
     await asyncio.wait([work], timeout=PROGRESS_DELAY_SECONDS)
     if work.done():
         return
-    progress, token = server.work_done_progress, f"tracewhy-{next(_ids)}"
+    progress, token = server.work_done_progress, f"tracewhy-{next(_tokens)}"
     with suppress(JsonRpcException):
         await progress.create_async(token)
         progress.tokens[token].add_done_callback(lambda _: work.cancel())

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from tracewhy.lsp.command_lines import Run
 from tracewhy.lsp.documents import Documents, uri_of
 from tracewhy.lsp.folders import Folder
 from tracewhy.lsp.tracking import TrackedFile
-from tracewhy.model import Band, Commit, Failure, Frame, Location, Report, Span, Suspect, Verdict
-from tracewhy.render import answer
+from tracewhy.model import Band, Commit, Error, Failure, Frame, Location, Report, Span, Suspect, Verdict
+from tracewhy.render import answer, causes
 from tracewhy.workspace import Workspace
 
 TOP_SUSPECTS = 3
+NAMED_PLACE = re.compile(r"(?<![\w./-])([\w./-]+):(\d{1,7})\b")  # as a sentence gives it
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +56,54 @@ class Explanation:
     label: str  # where the failure came from
     folder: Folder
     workspace: Workspace
-    report: Report
-    files: dict[str, TrackedFile]
     documents: Documents
     codec: PositionCodec
+    stories: tuple[Report, ...] = ()  # one per cause
+    chosen: int = 0  # the story whose marks are shown
+    files: dict[str, TrackedFile] = field(default_factory=dict)
+    run: Run | None = None
+    digest: str = ""  # of the text that was explained
     ranking: bool = True
+    is_restored: bool = False  # `workspace` is then newer than the text that was explained
     visited: int = 0  # the rank that "next" and "previous" step from
     commits: dict[Location, Commit | None] = field(default_factory=dict)  # none while git is being asked
+    definitions: dict[Location, list[tuple[str, str, int]]] = field(default_factory=dict)  # in libraries
+
+    @property
+    def report(self) -> Report:
+        return self.stories[self.chosen]
+
+    @property
+    def whole(self) -> Report:
+        return causes.joined(self.stories)
+
+    @property
+    def which_cause(self) -> str:
+        """Empty when there is only one."""
+        total = sum(bool(story.summary) for story in self.stories)
+        return f"cause {self.chosen + 1} of {total}" if total > 1 and self.report.summary else ""
+
+    @property
+    def can_rank(self) -> bool:
+        return not (self.report.summary or self.ranking or self.is_restored)
+
+    def choose(self, cause: int) -> None:
+        if cause != self.chosen and 0 <= cause < len(self.stories):
+            self.chosen, self.visited = cause, 0
+
+    def cause_of(self, failure: Failure | None) -> int:
+        """The index of the story that holds it, or -1."""
+        keys = ([each.fingerprint for each in story.failures] for story in self.stories)
+        return next((n for n, own in enumerate(keys) if failure and failure.fingerprint in own), -1)
+
+    def retell(self, old: Report, new: Sequence[Report]) -> None:
+        """Put other stories, or none, in the place of one. Those that are ranked stay ahead of the rest."""
+        was_chosen = self.report
+        told = [each for story in self.stories for each in (new if story is old else [story])]
+        self.stories = tuple(sorted(told, key=lambda story: not story.summary))
+        wanted = new[0] if was_chosen is old and new else was_chosen
+        self.chosen = next((n for n, story in enumerate(self.stories) if story is wanted), 0)
+        self.visited = 0 if was_chosen is old else self.visited
 
     def uri(self, file: str) -> str:
         document = self.documents.at(self.folder.root / file)
@@ -93,17 +137,39 @@ class Explanation:
 
     def failure_of(self, suspect: Suspect) -> Failure | None:
         """The failure that a suspect of the merged list comes from."""
-        failures = self.report.failures
-        for failure in failures:
-            if any(other.definition == suspect.definition for other in failure.suspects):
-                return failure
-        return failures[0] if failures else None
 
-    def catch_up(self) -> None:
-        """Take in what the user typed while a worker had the snapshot."""
+        def confidence(failure: Failure) -> float:
+            return max((s.confidence for s in failure.suspects if s.definition == suspect.definition), default=-1)
+
+        return max(self.report.failures, key=confidence, default=None)
+
+    def failing_values(self, failure: Failure) -> list[tuple[str, str]]:
+        return next(filter(None, map(self.values_in, failure.errors)), [])
+
+    def values_in(self, error: Error) -> list[tuple[str, str]]:
+        """Those that its innermost line reads. A debugger gives values but not the line's text."""
+        place = next((frame.location for frame in error.frames if frame.location), None)
+        if place is None or (mark := self.mark_line(place)).stale:
+            return answer.failing_values(error)
+        return answer.failing_values(error, self.files[place.file].lines[mark.line - 1])
+
+    def track(self, files: Mapping[str, TrackedFile]) -> None:
+        """Follow these files too, and take in what the user typed while a worker had the snapshot."""
+        self.files = {**files, **self.files}
         for file, tracked in self.files.items():
             if document := self.documents.at(self.folder.root / file):
                 tracked.update(document.text)
+
+
+@dataclass(slots=True)
+class Abilities:
+    """What the editor can do beyond standard LSP."""
+
+    has_view: bool = False  # it runs our extension
+    is_trusted: bool = False
+
+    def can_rerun(self, explanation: Explanation) -> bool:
+        return self.has_view and self.is_trusted and explanation.run is not None and explanation.run.can_repeat
 
 
 def placed_frames(failure: Failure) -> Iterator[tuple[Frame, Location]]:
@@ -113,8 +179,10 @@ def placed_frames(failure: Failure) -> Iterator[tuple[Frame, Location]]:
 def track_files(report: Report, workspace: Workspace) -> dict[str, TrackedFile]:
     """Remember the explained text of every file that the report points into."""
     files = {location.file for failure in report.failures for _, location in placed_frames(failure)}
-    for suspect in report.suspects:
+    for suspect in (suspect for story in causes.stories(report) for suspect in story.suspects):
         files.add(suspect.file)
+        sentences = " ".join(evidence.text for evidence in suspect.evidence)
+        files.update(file for file, _ in NAMED_PLACE.findall(sentences) if file in workspace.files)
         files.update(step.location.file for evidence in suspect.evidence for step in evidence.path)
         files.update(step.location.file for step in answer.related(suspect))
         files.update(edit.file for edit in (suspect.fix.edits if suspect.fix else ()))

@@ -1,4 +1,4 @@
-"""Finds what can be clicked in a log or a terminal: frames that are in the project, and error lines."""
+"""Finds what can be clicked in a log or a terminal: frames in the project, error lines and failed tests."""
 
 from __future__ import annotations
 
@@ -19,8 +19,7 @@ MAX_LINE_LENGTH = 2000
 
 _FILE_NAME = re.compile(r"[\w.+-]+")
 _LINE_SUFFIX = re.compile(r"""["']?(?:, line |:line |[:(]| line )\d+(?::\d+)?""")
-# With no shell integration a terminal hands over one line, too little for a parser to call it a failure.
-_LONE_ERROR = re.compile(r"(?:^|(?<=\s))(?:[\w.$]*(?:Error|Exception)|panic)(?::\s.*\S|$)")
+TEST_VERDICT = re.compile(r"\b(?:FAILED|ERROR)\b")  # on a line that lists a test, away from its traceback
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +38,11 @@ class FrameLink:
 
 
 @dataclass(frozen=True, slots=True)
-class ErrorLink:
-    at: Stretch
-    failure_lines: tuple[int, int] | None  # first and last, from 0
-
-
-@dataclass(frozen=True, slots=True)
 class Scan:
     lines: Sequence[str]
     report: Report
     frames: Sequence[FrameLink]
-    errors: Sequence[ErrorLink]
+    errors: Sequence[Stretch]
 
 
 def scan(text: str, folders: Sequence[Folder], texts: Mapping[Path, str]) -> Scan:
@@ -59,10 +52,25 @@ def scan(text: str, folders: Sequence[Folder], texts: Mapping[Path, str]) -> Sca
     frames = []
     if report.failures and folders:
         frames = list(_frame_links(locate_in_best(report, folders, texts), lines, skipped))
-    errors = [link for failure in report.failures for link in _error_links(failure, lines, skipped)]
-    if len(lines) == 1 and not errors and (lone := _LONE_ERROR.search(text[:MAX_LINE_LENGTH])):
-        errors = [ErrorLink(Stretch(0, *lone.span()), None)]
-    return Scan(lines, report, frames, errors)
+    errors = {at.line: at for failure in report.failures for at in _error_links(failure, lines, skipped)}
+    listed = {at.line: at for at in _test_links(report, lines, skipped)}
+    # One line has one link: a summary's line may also be the only frame of its test.
+    frames = [link for link in frames if link.at.line not in listed]
+    framed = {link.at.line for link in frames}
+    return Scan(lines, report, frames, [at for at in (errors | listed).values() if at.line not in framed])
+
+
+def listed_test(line: str, report: Report) -> Failure | None:
+    """The failure of the test that a runner's list names on this line."""
+    padded = f" {line[:MAX_LINE_LENGTH]} "
+    return next((each for each in report.failures if each.test and f" {each.test.name} " in padded), None)
+
+
+def _test_links(report: Report, lines: Sequence[str], skipped: int) -> Iterator[Stretch]:
+    for number in range(skipped, len(lines)) if any(failure.test for failure in report.failures) else ():
+        line = lines[number][:MAX_LINE_LENGTH]
+        if (verdict := TEST_VERDICT.search(line)) and (failure := listed_test(line, report)) and failure.test:
+            yield Stretch(number, min(verdict.start(), line.index(failure.test.name)), len(line.rstrip()))
 
 
 def _frame_links(located: Located, lines: Sequence[str], skipped: int) -> Iterator[FrameLink]:
@@ -92,7 +100,7 @@ def _path_span(line: str, frame: Frame) -> tuple[int, int]:
     return (start - 1 if line[start - 1 : start] == '"' else start), end
 
 
-def _error_links(failure: Failure, lines: Sequence[str], skipped: int) -> Iterator[ErrorLink]:
+def _error_links(failure: Failure, lines: Sequence[str], skipped: int) -> Iterator[Stretch]:
     if not failure.input_lines:
         return
     first, last = (skipped + number - 1 for number in failure.input_lines)
@@ -105,7 +113,7 @@ def _error_links(failure: Failure, lines: Sequence[str], skipped: int) -> Iterat
         for kind, message in wordings:
             is_inside = first <= number <= last
             if (is_inside or failure.occurrences > 1) and (start := _error_start(line, kind, message)) is not None:
-                yield ErrorLink(Stretch(number, start, len(line.rstrip())), (first, last))
+                yield Stretch(number, start, len(line.rstrip()))
                 break
 
 

@@ -11,11 +11,12 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from tracewhy.lsp.documents import split_lines
+from tracewhy.lsp.command_lines import Run
+from tracewhy.lsp.documents import real_path, split_lines
+from tracewhy.lsp.links import TEST_VERDICT, listed_test
 from tracewhy.lsp.server import Server
-from tracewhy.model import Error, Failure, Frame, PrintedFrame, Report, TracewhyError
-from tracewhy.parse import parse, parse_stream
-from tracewhy.syntax.languages import language_of
+from tracewhy.model import Failure, Report, TracewhyError
+from tracewhy.parse import failure_at, parse, parse_stream, read_stop
 
 T = TypeVar("T")
 
@@ -25,9 +26,12 @@ _USAGE = 'Give the failure as {"text": "..."}, or a log as {"uri": "..."}.'
 @dataclass(frozen=True, slots=True)
 class Question:
     read: Callable[[], Report]  # slow: for a worker
+    focus: Callable[[], Failure | None]  # the same; the failure that the user pointed at
     key: str
+    digest: str
     label: str
     near: str | None  # a URI in the folder to prefer
+    run: Run | None
 
 
 def question(server: Server, params: object) -> Question:
@@ -36,19 +40,40 @@ def question(server: Server, params: object) -> Question:
     if not isinstance(params, dict):
         raise TracewhyError(_USAGE)
     text, uri = _field(params, "text", str), _field(params, "uri", str)
-    label = _field(params, "label", str) or ""
+    label, line = _field(params, "label", str) or "", _field(params, "line", int)
     if text is None and uri and (document := server.documents.get(uri)):
-        text = _selected(server, document.text, _field(params, "range", dict))
+        selection = _field(params, "range", dict)
+        text, line = _selected(server, document.text, selection), None if selection else line
     if stop := _field(params, "stop", dict):
-        read, identity = partial(_debugger_report, stop), repr(stop)
+        # The values are left out of what names a stop, since the name is stored.
+        places = [(frame.get("file"), frame.get("line")) for frame in stop.get("frames", ())]
+        read, identity = partial(read_stop, stop), repr((stop.get("type"), places))
     elif text is not None:
         read, identity = partial(parse, text), text
     elif uri and (path := server.documents.path_of(uri)):
         read, identity = partial(_read_log, path), uri
     else:
         raise TracewhyError(_USAGE)
-    key = _field(params, "key", str) or hashlib.sha256(identity.encode(errors="replace")).hexdigest()
-    return Question(read, key, label, uri)
+    run = read_run(_field(params, "run", dict))
+    digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()
+    key = _field(params, "key", str) or (run.key if run else digest)
+    return Question(read, partial(_pointed_at, text, line), key, digest, label, uri, run)
+
+
+def read_run(run: dict[str, Any] | None) -> Run | None:
+    """See `Command` in client/src/protocol.ts."""
+    if run is None:
+        return None
+    return Run(run["line"], real_path(run["cwd"]) if run.get("cwd") else None, run.get("canRepeat") is True)
+
+
+def _pointed_at(text: str | None, line: int | None) -> Failure | None:
+    lines = split_lines(text or "")
+    if line is None or not 0 <= line < len(lines):
+        return None
+    if TEST_VERDICT.search(lines[line]) and (listed := listed_test(lines[line], parse("\n".join(lines)))):
+        return listed
+    return failure_at("\n".join(lines), line + 1)
 
 
 def _field(params: dict[str, Any], name: str, kind: type[T]) -> T | None:
@@ -77,23 +102,3 @@ def _read_log(path: Path) -> Report:
             return parse_stream(log)
     except OSError as error:
         raise TracewhyError(f"Cannot read {path}: {error.strerror}.") from error
-
-
-def _debugger_report(stop: dict[str, Any]) -> Report:
-    """A debug adapter gives frames as data, so there is nothing to parse. See `Stop` in client/src/protocol.ts."""
-    frames = tuple(
-        Frame(
-            PrintedFrame(
-                file=frame.get("file"),
-                line=frame.get("line") or None,
-                column=frame.get("column") or None,
-                function=frame.get("name"),
-                values=tuple((name, value) for name, value in frame.get("values", ())),
-            )
-        )
-        for frame in stop.get("frames", ())
-    )
-    languages = filter(None, (language_of(frame.printed.file or "") for frame in frames))
-    family = next((language.family for language in languages), "unknown")
-    error = Error(stop.get("type"), stop.get("message", ""), frames, stop.get("framesOmitted", 0))
-    return Report(failures=(Failure("native" if family == "c" else family, (error,)),))

@@ -11,9 +11,10 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 
-from tracewhy.lsp import actions, extension, hover, links, sync
+from tracewhy.lsp import actions, extension, hover, inlays, links, sync
 from tracewhy.lsp.commands import COMMANDS
-from tracewhy.lsp.explain import explain, find_last_commits
+from tracewhy.lsp.explain import explain
+from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import question
 from tracewhy.lsp.server import Server
 from tracewhy.model import TracewhyError
@@ -21,15 +22,18 @@ from tracewhy.render import json_report
 
 logger = logging.getLogger(__name__)
 
+_EXPLAIN_LINE = "command:tracewhy.explainLine"
+
 
 async def _explain(server: Server, params: object) -> dict[str, Any]:
-    explanation = await explain(server, question(server, params))
-    return await server.read(json_report.to_dict, explanation.report)
+    _, report = await explain(server, question(server, params))
+    return await server.read(json_report.to_dict, report)
 
 
 async def _execute(server: Server, params: types.ExecuteCommandParams) -> object:
     if params.command not in COMMANDS:
         raise TracewhyError(f"There is no command {params.command}; there are {', '.join(COMMANDS)}.")
+    await server.restored.wait()
     return await COMMANDS[params.command](server, params.arguments[0] if params.arguments else None)
 
 
@@ -37,7 +41,8 @@ def _hover(server: Server, params: types.HoverParams) -> types.Hover | None:
     _anticipate_hover(server, params.text_document.uri)
     documents = server.client_capabilities.text_document
     formats = documents.hover.content_format if documents and documents.hover else None
-    return hover.hover(server.shown, params, next(iter(formats or ()), None)) if server.shown else None
+    preferred = next(iter(formats or ()), None)
+    return hover.hover(server.shown, params, preferred, server.abilities) if server.shown else None
 
 
 def _lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
@@ -47,11 +52,15 @@ def _lenses(server: Server, params: types.CodeLensParams) -> list[types.CodeLens
 
 def _anticipate_hover(server: Server, uri: str) -> None:
     if server.shown:
-        find_last_commits(server, server.shown, (ranked.suspect for ranked in server.shown.suspects_in(uri)))
+        look_up(server, server.shown, (ranked.suspect for ranked in server.shown.suspects_in(uri)))
 
 
 def _code_actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    return actions.code_actions(server.shown, server.documents.get(params.text_document.uri), params)
+    return actions.code_actions(server.shown, server.documents.get(params.text_document.uri), params, server.abilities)
+
+
+def _inlay_hints(server: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+    return inlays.inlay_hints(server.shown, params) if server.shown else []
 
 
 async def _links(server: Server, params: types.DocumentLinkParams) -> list[types.DocumentLink]:
@@ -59,11 +68,18 @@ async def _links(server: Server, params: types.DocumentLinkParams) -> list[types
     if not document or not document.is_log:
         return []
     found = await server.read(links.scan, document.text, server.folders.current(document.uri), server.documents.texts())
-    return [
+    frames = [
         types.DocumentLink(
             extension.link_range(server, found, link.at), f"{link.uri}#L{link.location.line}", f"Open {link.location}"
         )
         for link in found.frames
+    ]
+    # Only VS Code lets a link run a command; other editors have the code action.
+    return frames + [
+        types.DocumentLink(
+            extension.link_range(server, found, at), f"{_EXPLAIN_LINE}?{at.line}", "Explain this failure"
+        )
+        for at in (found.errors if server.abilities.has_view else ())
     ]
 
 
@@ -82,11 +98,15 @@ _ROUTES: dict[str, Callable[[Server, Any], Any]] = {
     types.TEXT_DOCUMENT_CODE_LENS: _lenses,
     types.TEXT_DOCUMENT_CODE_ACTION: _code_actions,
     types.TEXT_DOCUMENT_DOCUMENT_LINK: _links,
+    types.TEXT_DOCUMENT_INLAY_HINT: _inlay_hints,
     types.WORKSPACE_EXECUTE_COMMAND: _execute,
     "tracewhy/explain": _explain,
     "tracewhy/internal/scan": extension.scan,
     "tracewhy/internal/nodes": extension.nodes,
     "tracewhy/internal/select": extension.select,
+    "tracewhy/internal/finished": extension.finished,
+    "tracewhy/internal/fix": extension.fix,
+    "tracewhy/internal/answer": extension.answer,
     "tracewhy/internal/cancel": extension.cancel,
 }
 

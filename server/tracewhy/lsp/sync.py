@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 from pathlib import Path
 
 from lsprotocol import types
 
 from tracewhy.lsp.documents import real_path
 from tracewhy.lsp.folders import Folder
+from tracewhy.lsp.keeping import Keeper
 from tracewhy.lsp.server import Server
 
 # Every git command and every run of a program stirs these.
@@ -22,7 +24,11 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
     server.folders.watching = server.supports("workspace.did_change_watched_files.dynamic_registration")
     if isinstance(options := params.initialization_options, dict):
         server.folders.use_python(options.get("python"))
-        server.has_view = options.get("view") is True
+        server.abilities.has_view = options.get("view") is True
+        server.abilities.is_trusted = options.get("trusted") is True
+        server.keeper = Keeper(Path(options["store"])) if isinstance(options.get("store"), str) else None
+    if server.keeper is None:
+        server.restored.set()
 
 
 def initialized(server: Server, _: types.InitializedParams) -> None:
@@ -30,7 +36,25 @@ def initialized(server: Server, _: types.InitializedParams) -> None:
         everything = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, everything)
         server.client_register_capability(types.RegistrationParams([watch]))
+    if server.keeper:
+        server.spawn(_restore(server, server.keeper))
     server.folders.warm()
+
+
+async def _restore(server: Server, keeper: Keeper) -> None:
+    try:
+        loading = server.writer.submit(keeper.load, server.folders.current(), server.documents.texts())
+        for each in await asyncio.wrap_future(loading):
+            explanation = server.new_explanation(each.kept.key, each.kept.label, each.folder, each.workspace)
+            explanation.stories, explanation.run = each.stories, each.kept.run
+            explanation.ranking, explanation.is_restored = False, True
+            explanation.choose(each.kept.chosen)
+            explanation.track(each.files)
+            server.recent.append(explanation)
+            server.shown = explanation if each.kept.is_shown else server.shown
+        server.publish_marks()
+    finally:
+        server.restored.set()
 
 
 def shut_down(server: Server, _: None) -> None:
@@ -45,6 +69,7 @@ def settings_changed(server: Server, params: types.DidChangeConfigurationParams)
     ours = params.settings.get("tracewhy") if isinstance(params.settings, dict) else None
     if isinstance(ours, dict):
         server.folders.use_python(ours.get("python"))
+        server.abilities.is_trusted = ours.get("trusted", server.abilities.is_trusted) is True
         server.folders.warm()
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import zlib
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from tracewhy.lsp.documents import split_lines
 from tracewhy.model import Span
@@ -11,13 +13,31 @@ from tracewhy.model import Span
 MAX_ALIGNED_LINES = 5000
 
 
+class Print(NamedTuple):
+    """All that is needed of a line to find it again."""
+
+    checksum: int  # of its text without the space around it
+    start: int
+    end: int
+
+
+def prints_of(text: str) -> list[Print]:
+    prints = []
+    for line in split_lines(text):
+        start, content = len(line) - len(line.lstrip()), line.strip()
+        prints.append(Print(zlib.crc32(content.encode(errors="replace")), start, start + len(content)))
+    return prints
+
+
 class TrackedFile:
     """Always compares with the explained text, not the previous keystroke, so an undo makes a mark fresh again."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, explained: list[Print] | None = None) -> None:
         self._text = text
-        self._original = self._lines = split_lines(text)
-        self._alignment: list[int] | None = list(range(len(self._original)))
+        self._original = explained or prints_of(text)
+        self._lines: list[str] = []
+        self._prints: list[Print] = []
+        self._alignment: list[int] | None = None
 
     def update(self, text: str) -> None:
         if text != self._text:
@@ -38,21 +58,25 @@ class TrackedFile:
         alignment = self._aligned()
         first, last = (min(max(line, 1), len(alignment)) - 1 for line in (span.line, span.end_line))
         start, end = alignment[first], alignment[last]
-        before, after = self._original[first : last + 1], self._lines[start : end + 1]
-        if [line.strip() for line in before] != [line.strip() for line in after]:
-            return _trimmed(start + 1, self._lines[start]), True
-        column = span.column + _indent(after[0]) - _indent(before[0])
-        end_column = span.end_column + _indent(after[-1]) - _indent(before[-1])
+        before, after = self._original[first : last + 1], self._prints[start : end + 1]
+        if _checksums(before) != _checksums(after):
+            return _trimmed(start + 1, self._prints[start]), True
+        column = span.column + after[0].start - before[0].start
+        end_column = span.end_column + after[-1].start - before[-1].start
         return Span(start + 1, max(column, 0), end + 1, max(end_column, 0)), False
 
     def _aligned(self) -> list[int]:
         if self._alignment is None:
-            self._lines = split_lines(self._text)
-            self._alignment = _align([line.strip() for line in self._original], [line.strip() for line in self._lines])
+            self._lines, self._prints = split_lines(self._text), prints_of(self._text)
+            self._alignment = _align(_checksums(self._original), _checksums(self._prints))
         return self._alignment
 
 
-def _align(old: list[str], new: list[str]) -> list[int]:
+def _checksums(prints: list[Print]) -> list[int]:
+    return [each.checksum for each in prints]
+
+
+def _align(old: list[int], new: list[int]) -> list[int]:
     """For each old line, the index of the same line in `new`, or of the one that took its place."""
     head, tail, shorter = 0, 0, min(len(old), len(new))
     while head < shorter and old[head] == new[head]:
@@ -71,9 +95,5 @@ def _align(old: list[str], new: list[str]) -> list[int]:
     return alignment + list(range(len(new) - tail, len(new)))
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
-def _trimmed(number: int, line: str) -> Span:
-    return Span(number, _indent(line), number, max(len(line.rstrip()), _indent(line)))
+def _trimmed(number: int, line: Print) -> Span:
+    return Span(number, line.start, number, line.end)

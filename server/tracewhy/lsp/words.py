@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from tracewhy.model import Definition, Error, Frame, Report
 from tracewhy.render import answer
-from tracewhy.render.text import one_line, shown_name
+from tracewhy.render.text import one_line, shown_name, split_code
 
 # VS Code draws `$(name)` as an icon, and makes `[text](target)` a link even in a plain notification.
 _WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
@@ -16,6 +16,11 @@ _WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
 def plain(text: str, limit: int = 300) -> str:
     line = one_line(text[:limit])
     return line if len(text) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def sentence(text: str, limit: int = 300) -> str:
+    """One of ours, with quotes for its backticks, which only markdown would draw as code."""
+    return plain("".join(f"‘{part}’" if is_code else part for part, is_code in split_code(text)), limit)
 
 
 def inert(text: str, limit: int = 300) -> str:
@@ -37,7 +42,7 @@ def title(report: Report, limit: int = 120) -> str:
 def doubt(report: Report) -> str | None:
     """Why there is no answer, unless there is one."""
     found = answer.no_answer(report)
-    return ": ".join(filter(None, found)).replace("`", "") if found else None
+    return sentence(": ".join(filter(None, found)), 1000) if found else None
 
 
 def short_name(definition: Definition) -> str:

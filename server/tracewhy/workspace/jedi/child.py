@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import threading
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,12 @@ def _answer(script: Any, ask: str, position: tuple[int, int], root: Path) -> lis
     if ask == "parameters":
         parameters = (p for signature in script.get_signatures(*position) for p in signature.params)
         return list(dict.fromkeys(p.name for p in parameters if not p.kind.name.startswith("VAR_")))
+    if ask == "definitions":
+        used = (
+            n for n in script.get_names(all_scopes=True, definitions=False, references=True) if n.line == position[0]
+        )
+        found = [*script.get_signatures(*position), *(d for n in islice(used, 8) for d in n.goto(follow_imports=True))]
+        return [(n.name, str(n.module_path), n.line) for n in found if n.line and n.type in ("function", "class")]
     names = (name for name in script.goto(*position, follow_imports=True) if name.module_path and name.line)
     return sorted(
         (n.module_path.relative_to(root).as_posix(), n.line) for n in names if n.module_path.is_relative_to(root)

@@ -31,6 +31,13 @@ class Library:
         calls = [*re.finditer(rf"\b{re.escape(function)}\(", "".join(text.split("\n")[line - 1 : line]))]
         return self.parameters(path, text, line, calls[0].end()) if path and calls else []
 
+    def definitions(self, path: str, text: str, line: int, column: int) -> list[tuple[str, str, int]]:
+        """The name, file and line of the installed functions and classes that this line uses, or is an argument of."""
+        folders = self._environment.folders
+        found = self._ask("definitions", path, text, line, column) if folders else None
+        installed = (each for each in found or () if any(map(Path(each[1]).is_relative_to, folders)))
+        return list({name: (name, file, at) for name, file, at in installed}.values())
+
     def exports(self, package: str, name: str) -> bool:
         """A look at the text, which spares asking jedi about every package that the project imports."""
         return bool(name) and f'"{name}"' in self._text(self._environment.file(f"site-packages/{package}/__init__.py"))
