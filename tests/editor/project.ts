@@ -7,14 +7,26 @@ import * as path from "node:path";
 
 export const REPOSITORY = path.resolve(__dirname, "../..");
 
+/** What the projects under test need: Django, pytest and debugpy. `.ci/editor` makes it. */
+export const ENVIRONMENT = path.join(REPOSITORY, "build/editor-environment");
+
 export function scratchFolder(): string {
   return fs.realpathSync(fs.mkdtempSync(path.join(tmpdir(), "tracewhy-editor-")));
 }
 
+export function example(name: string, root: string): string {
+  fs.cpSync(path.join(REPOSITORY, "examples", name), root, { recursive: true });
+  return root;
+}
+
+export function write(root: string, file: string, content: string | object): void {
+  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
+  fs.writeFileSync(path.join(root, file), typeof content === "string" ? content : JSON.stringify(content));
+}
+
 /** The trace reads as if the program had run in a container. */
 export function crashedShop(scratch: string, name = "my shöp"): { root: string; trace: string } {
-  const root = path.join(scratch, name);
-  fs.cpSync(path.join(REPOSITORY, "examples/near-miss-key"), root, { recursive: true });
+  const root = example("near-miss-key", path.join(scratch, name));
   const { stderr } = spawnSync("python3", ["-B", path.join(root, "checkout.py")], { encoding: "utf8" });
   return { root, trace: stderr.replaceAll(root, "/srv/app") };
 }

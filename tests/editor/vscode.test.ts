@@ -4,31 +4,14 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
-import { REPOSITORY, crashedShop, lineOf, scratchFolder } from "./project";
-import { Workbench } from "./workbench";
-
-const LENS = ".codelens-decoration";
-const OFFER = ".statusbar-item";
-const TERMINAL_ROW = ".terminal-wrapper.active .xterm-rows > div";
-const VIEW_ROW = ".sidebar .monaco-list-row";
+import { crashedShop, lineOf, scratchFolder, write } from "./project";
+import { LENS, NOTIFICATION, OFFER, PROBLEM, TERMINAL_ROW, VIEW_ROW, Workbench } from "./workbench";
 
 const scratch = scratchFolder();
 const { root, trace } = crashedShop(scratch);
 const billing = lineOf(path.join(root, "shop/billing.py"), '"price"');
 const orders = lineOf(path.join(root, "shop/orders.py"), '"Price"');
 let code: Workbench;
-
-function write(file: string, content: string | object): void {
-  fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
-  fs.writeFileSync(path.join(root, file), typeof content === "string" ? content : JSON.stringify(content));
-}
-
-async function reset(): Promise<void> {
-  await code.page.keyboard.press("Escape");
-  await code.command("Tracewhy: Clear");
-  await code.seeNo(VIEW_ROW, "Error");
-  await code.command("View: Close All Editors");
-}
 
 async function explainClipboard(): Promise<void> {
   await code.copy(trace);
@@ -37,23 +20,22 @@ async function explainClipboard(): Promise<void> {
 }
 
 async function goTo(suspect: string): Promise<void> {
-  await (await code.see(VIEW_ROW, new RegExp(`\\d\\. ${suspect}`))).click();
+  await code.click(VIEW_ROW, new RegExp(`\\d\\. .* · ${suspect}`));
 }
 
-afterEach(async ({ name }) => {
-  await code.page.screenshot({ path: path.join(REPOSITORY, "build/screenshots", `${name.replace(/\W+/g, "-")}.png`) });
-});
+afterEach(({ name }) => code.screenshot(name));
 after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 describe("VS Code", () => {
   before(async () => {
-    write("container.log", trace);
-    write("crash.js", "function nameOf(user) {\n  return user.name;\n}\nsetTimeout(() => nameOf(null), 500);\n");
-    write(".vscode/tasks.json", {
+    write(root, "container.log", trace);
+    write(root, "notes.txt", "calculate_total gives the wrong total when load_items reads an empty price\n");
+    write(root, "crash.js", "function nameOf(user) {\n  return user.name;\n}\nsetTimeout(() => nameOf(null), 500);\n");
+    write(root, ".vscode/tasks.json", {
       version: "2.0.0",
       tasks: [{ label: "checkout", type: "shell", command: "python3 checkout.py", problemMatcher: [] }],
     });
-    write(".vscode/launch.json", {
+    write(root, ".vscode/launch.json", {
       configurations: [{ name: "crash", type: "node", request: "launch", program: "${workspaceFolder}/crash.js" }],
     });
     code = await Workbench.start(scratch);
@@ -66,10 +48,10 @@ describe("VS Code", () => {
     await goTo("calculate_total");
     await code.seeCursor("billing.py", billing);
     await code.command("Problems: Focus on Problems View");
-    await code.see(".markers-panel .monaco-list-row", /Suspect 1 \(\d+%\) for KeyError/);
+    await code.see(PROBLEM, /Suspect 1 \(\d+%\) for KeyError/);
     await goTo("calculate_total");
     await code.command("Show or Focus Hover");
-    await code.see(".monaco-hover", /Suspect \d of/);
+    await code.see(".monaco-hover", "Other suspects");
     await (await code.see(".monaco-hover a", /\d\. load_items/)).click();
     await code.seeCursor("orders.py", orders);
   });
@@ -78,12 +60,12 @@ describe("VS Code", () => {
     await goTo("calculate_total");
     await code.seeCursor("billing.py", billing);
     await code.page.keyboard.press("Control+Shift+Enter");
-    await code.see(VIEW_ROW, new RegExp(`% · billing.py:${billing + 1}`));
+    await code.see(VIEW_ROW, new RegExp(`\\. billing.py:${billing + 1}`));
     await code.page.keyboard.press("ArrowDown");
     await code.page.keyboard.type("#");
     await code.see(LENS, "stale");
     await code.command("File: Revert File");
-    await code.see(VIEW_ROW, new RegExp(`% · billing.py:${billing}`));
+    await code.see(VIEW_ROW, new RegExp(`\\. billing.py:${billing}`));
     await code.seeNo(LENS, "stale");
   });
 
@@ -100,14 +82,35 @@ describe("VS Code", () => {
     await code.command("Remove All Breakpoints");
   });
 
-  test("a lens opens the report", async () => {
-    await (await code.see(`${LENS} a`, "Suspect")).click();
+  test("a lens opens the report, once, and it follows what is shown", async () => {
+    await code.click(`${LENS} a`, "Suspect");
     const preview = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
     await preview.getByRole("heading", { name: "Primary Suspect" }).waitFor();
+    await code.command("Tracewhy: Open Report");
+    await code.copy(trace.replace("KeyError", "LookupError"));
+    await code.command("Tracewhy: Explain the Clipboard");
+    await code.click(".tab", "Tracewhy Report");
+    await preview.getByText("LookupError").first().waitFor();
+    assert.equal(await code.page.locator(".tab", { hasText: "Tracewhy Report" }).count(), 1);
+    await code.command("Tracewhy: Clear");
+    await preview.getByText("No failure is shown").waitFor();
+  });
+
+  test("the clipboard is what is explained, and an empty one is reported", async () => {
+    await code.reset();
+    await code.openFile("container.log");
+    await code.copy("");
+    await code.click(".sidebar .monaco-button", "Explain the Clipboard");
+    await code.see(NOTIFICATION, "The clipboard holds no text");
+    await code.command("Notifications: Clear All Notifications");
+    await code.openFile("notes.txt");
+    await code.page.keyboard.press("Control+Alt+Y");
+    await code.see(NOTIFICATION, "The clipboard holds no text");
+    await code.command("Notifications: Clear All Notifications");
   });
 
   test("a killed server comes back with its marks", async () => {
-    await reset();
+    await code.reset();
     await explainClipboard();
     const [server] = code.serverProcessIds();
     assert.ok(server);
@@ -119,9 +122,8 @@ describe("VS Code", () => {
   });
 
   test("a container's frame and error line are links in the terminal", async () => {
-    await reset();
-    await code.command("Terminal: Create New Terminal");
-    await code.see(".terminal-command-decoration");
+    await code.reset();
+    await code.newTerminal();
     await code.type("cat container.log");
     await code.followLink(TERMINAL_ROW, "/srv/app/shop/billing.py", "Open shop/billing.py");
     await code.seeCursor("billing.py", billing);
@@ -130,22 +132,28 @@ describe("VS Code", () => {
   });
 
   test("a failing command is offered quietly, and its marks clear when it passes", async () => {
-    await reset();
+    await code.reset();
     await code.type("python3 -B checkout.py");
     const offer = await code.see(OFFER, "Explain KeyError");
     await code.see(".terminal-wrapper.active .xterm.focus");
     await offer.click();
     await code.see(LENS, "Suspect 1");
+    await code.type("python3 -B checkout.py 2>&1 | tee crash.out");
+    await code.see(OFFER, "Explain KeyError");
+    await code.see(LENS, "Suspect 1");
+    await code.page.keyboard.press("Control+Alt+Y");
+    await code.see(VIEW_ROW, "tee crash.out");
+    await code.seeNo(NOTIFICATION, "no selection");
     const source = fs.readFileSync(path.join(root, "shop/orders.py"), "utf8");
-    write("shop/orders.py", source.replace('"Price"', '"price"'));
+    write(root, "shop/orders.py", source.replace('"Price"', '"price"'));
     await code.type("python3 -B checkout.py");
     await code.seeNo(VIEW_ROW, "KeyError");
     await code.seeNo(LENS, "Suspect");
-    write("shop/orders.py", source);
+    write(root, "shop/orders.py", source);
   });
 
   test("a failing task is offered", async () => {
-    await reset();
+    await code.reset();
     await code.command("Tasks: Run Task");
     await code.pick("checkout");
     await (await code.see(OFFER, "Explain KeyError")).click();
@@ -153,13 +161,23 @@ describe("VS Code", () => {
   });
 
   test("a trace pasted into the scratch input is explained, and its frames are links", async () => {
-    await reset();
+    await code.reset();
     await code.copy(trace);
     await code.command("Tracewhy: Paste a Traceback");
     await code.see(".tab.active", "Untitled");
+    const placeholder = await code.see(".view-line [class*=ced-]");
+    assert.match(await placeholder.evaluate((hint) => getComputedStyle(hint, "::after").content), /Paste a traceback/);
     await code.page.keyboard.press("Control+V");
     await code.see(LENS, "Suspect 1");
-    await (await code.see(".tab", "Traceback")).click();
+    await code.copy(trace.replace("KeyError", "LookupError"));
+    await code.click(".tab", "Traceback");
+    await code.see(".tab.active", "Traceback");
+    await code.page.keyboard.press("Control+V");
+    await code.see(VIEW_ROW, /^\s*LookupError.*pasted/);
+    await code.see(LENS, "Suspect 1");
+    await code.click(".tab", "Traceback");
+    await code.see(".view-line", "LookupError");
+    await code.seeNo(".view-line", "KeyError");
     await code.followLink(".detected-link", "/srv/app/shop/billing.py", "Follow link");
     await code.seeCursor("billing.py", billing);
     await (await code.see(".tab", "Traceback")).click();
@@ -167,7 +185,7 @@ describe("VS Code", () => {
   });
 
   test("an exception stop in the debugger is offered", async () => {
-    await reset();
+    await code.reset();
     await code.command("Debug: Start Debugging");
     await code.see(".repl", "TypeError");
     await code.command("View: Show Run and Debug");
@@ -176,22 +194,22 @@ describe("VS Code", () => {
     await uncaught.locator("input, [role=checkbox]").first().click();
     await code.command("Debug: Start Debugging");
     await (await code.see(OFFER, "Explain TypeError")).click();
-    await code.see(VIEW_ROW, /\d\. nameOf/);
+    await code.see(VIEW_ROW, /\d\. crash.js:2.*nameOf/);
     await code.command("Debug: Stop");
   });
 
-  test("with capture off, an error line says what to do and a selection is explained", async () => {
-    await reset();
+  test("with capture off, the command says what to do and a selection is explained", async () => {
+    await code.reset();
     await code.command("Terminal: Kill All Terminals");
     code.configure({ "tracewhy.captureFailures": false });
     await code.open(root);
     await explainClipboard();
-    await reset();
-    await code.command("Terminal: Create New Terminal");
-    await code.see(".terminal-command-decoration");
+    await code.reset();
+    await code.newTerminal();
     await code.type("python3 -B checkout.py");
-    await code.followLink(TERMINAL_ROW, "KeyError", "Explain this failure");
-    await code.see(".notification-list-item", "Select the traceback");
+    await code.see(TERMINAL_ROW, "KeyError");
+    await code.command("Tracewhy: Explain This Terminal's Failure");
+    await code.see(NOTIFICATION, "Select the traceback");
     await code.seeNo(OFFER, "Explain KeyError");
     await code.command("Terminal: Select All");
     await code.command("Tracewhy: Explain This Terminal's Failure");
@@ -205,7 +223,10 @@ describe("VS Code in an untrusted folder", () => {
   before(async () => {
     const python = path.join(root, "python");
     fs.writeFileSync(python, `#!/bin/sh\n: > "${marker}"\n`, { mode: 0o755 });
-    write(".vscode/settings.json", { "tracewhy.serverInterpreter": python, "python.defaultInterpreterPath": python });
+    write(root, ".vscode/settings.json", {
+      "tracewhy.serverInterpreter": python,
+      "python.defaultInterpreterPath": python,
+    });
     code = await Workbench.start(scratch, { trusted: false });
     await code.open(root);
   });
@@ -221,6 +242,6 @@ describe("VS Code in an untrusted folder", () => {
     code.configure({ "tracewhy.serverInterpreter": path.join(scratch, "absent") });
     await code.open(root);
     await code.command("Tracewhy: Explain This Traceback");
-    await code.see(".notification-list-item", /needs Python 3\.11 to/);
+    await code.see(NOTIFICATION, /needs Python 3\.11 to/);
   });
 });

@@ -1,11 +1,13 @@
 /** VS Code in a browser: code-server with the built .vsix installed, driven through Chromium. */
 
+import assert from "node:assert/strict";
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import * as path from "node:path";
+import { buildSync } from "esbuild";
 import { type Browser, type Locator, type Page, chromium } from "playwright-core";
-import { REPOSITORY } from "./project";
+import { ENVIRONMENT, REPOSITORY } from "./project";
 
 const SETTINGS = {
   "workbench.startupEditor": "none",
@@ -30,6 +32,12 @@ const OFFLINE = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 
+export const LENS = ".codelens-decoration";
+export const OFFER = ".statusbar-item";
+export const TERMINAL_ROW = ".terminal-wrapper.active .xterm-rows > div";
+export const VIEW_ROW = ".sidebar .monaco-list-row";
+export const PROBLEM = ".markers-panel .monaco-list-row";
+export const NOTIFICATION = ".notification-list-item";
 const PICK = ".quick-input-list .monaco-list-row";
 const BRIEFLY = { timeout: 3000 };
 
@@ -42,15 +50,22 @@ export class Workbench {
     readonly page: Page,
   ) {}
 
-  static async start(scratch: string, { trusted = true, settings = {} } = {}): Promise<Workbench> {
+  static async start(
+    scratch: string,
+    { trusted = true, settings = {}, environment = ENVIRONMENT } = {},
+  ): Promise<Workbench> {
     for (const [scope, content] of Object.entries({ User: { ...SETTINGS, ...settings }, Machine: {} })) {
       fs.mkdirSync(path.join(scratch, "data", scope), { recursive: true });
       fs.writeFileSync(path.join(scratch, "data", scope, "settings.json"), JSON.stringify(content));
     }
+    fs.writeFileSync(path.join(scratch, ".bashrc"), "PS1='\\W $ '\n");
     const env = {
       ...process.env,
       // code-server needs the newer Node that is installed beside it.
-      PATH: [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter),
+      PATH: [path.join(environment, "bin"), path.dirname(which("code-server")), process.env.PATH].join(path.delimiter),
+      VIRTUAL_ENV: environment,
+      PYTHONDONTWRITEBYTECODE: "1",
+      HOME: scratch,
       XDG_CONFIG_HOME: scratch,
       XDG_DATA_HOME: scratch,
       TRACEWHY_CACHE_DIR: path.join(scratch, "cache"),
@@ -65,6 +80,7 @@ export class Workbench {
     ];
     const vsix = path.join(REPOSITORY, `dist/tracewhy-${process.platform}-${process.arch}.vsix`);
     if (!fs.existsSync(path.join(scratch, "extensions"))) {
+      addProbe(path.join(scratch, "extensions/tracewhy.probe-0.0.1"));
       execFileSync("code-server", [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
     }
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
@@ -137,8 +153,47 @@ export class Workbench {
     await this.page.keyboard.type(`${commandLine}\n`);
   }
 
+  async newTerminal(): Promise<void> {
+    await this.command("Terminal: Create New Terminal");
+    await this.see(".terminal-wrapper.active .terminal-command-decoration");
+  }
+
+  async openFile(name: string, line = 1): Promise<void> {
+    await persist(async () => {
+      await this.command("Go to File...");
+      await this.page.locator(".quick-input-box input").fill(`${name}:${line}`, BRIEFLY);
+      await this.page.locator(PICK, { hasText: name }).first().click(BRIEFLY);
+    });
+    await this.seeCursor(name, line);
+  }
+
+  async click(selector: string, hasText: string | RegExp): Promise<void> {
+    await (await this.see(selector, hasText)).click();
+  }
+
+  async reset(): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await this.command("Tracewhy: Clear");
+    await this.seeNo(VIEW_ROW, /Error|failures/);
+    await this.command("View: Close All Editors");
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({
+      path: path.join(REPOSITORY, "build/screenshots", `${name.replace(/\W+/g, "-")}.png`),
+    });
+  }
+
   /** Ctrl-click the last place where an element shows this text, once the pointer says that it is a link. */
   async followLink(selector: string, text: string, link: string): Promise<void> {
+    const point = await this.pointAt(selector, text, link);
+    await this.page.keyboard.down("Control");
+    await this.page.mouse.click(point.x, point.y);
+    await this.page.keyboard.up("Control");
+  }
+
+  /** Rest the pointer on that place until a hover says `hover`. */
+  async pointAt(selector: string, text: string, hover: string): Promise<{ x: number; y: number }> {
     const row = await this.see(selector, text);
     const measure = () =>
       row.evaluate((element, wanted) => {
@@ -153,17 +208,22 @@ export class Workbench {
         return { x: x + 2, y: y + height / 2 };
       }, text);
     // A link that arrives under a resting pointer is not noticed.
-    const point = await persist(async () => {
+    return persist(async () => {
       const point = await measure();
       await this.page.mouse.move(0, 0);
       await this.page.mouse.move(point.x, point.y);
       await this.page.mouse.move(point.x + 10, point.y, { steps: 2 });
-      await this.page.locator(".monaco-hover", { hasText: link }).filter({ visible: true }).waitFor(BRIEFLY);
+      await this.page.locator(".monaco-hover", { hasText: hover }).filter({ visible: true }).waitFor(BRIEFLY);
       return point;
     });
-    await this.page.keyboard.down("Control");
-    await this.page.mouse.click(point.x, point.y);
-    await this.page.keyboard.up("Control");
+  }
+
+  /** Wait for something that the page does not show. */
+  async until(holds: () => boolean): Promise<void> {
+    await persist(async () => {
+      await this.page.waitForTimeout(100);
+      assert.ok(holds());
+    }, 300);
   }
 
   async seeCursor(file: string, line: number): Promise<void> {
@@ -187,6 +247,13 @@ export class Workbench {
     stopGroup(this.server);
     await ended;
   }
+}
+
+/** The editor takes what it finds in a new folder of extensions as installed. */
+function addProbe(folder: string): void {
+  const entry = path.join(__dirname, "probe/extension.ts");
+  buildSync({ entryPoints: [entry], outdir: folder, platform: "node", format: "cjs" });
+  fs.copyFileSync(path.join(__dirname, "probe/package.json"), path.join(folder, "package.json"));
 }
 
 async function persist<T>(attempt: () => Promise<T>, tries = 6): Promise<T> {
