@@ -17,6 +17,12 @@ describe("a transcript", () => {
     assert.equal(transcript.text, "100%\nKeyError: 'price'\n");
   });
 
+  test("takes a Windows console's cursor moves for the newlines and spaces that they stand for", () => {
+    const transcript = new Transcript();
+    transcript.append("\x1b[12;1HTraceback:\x1b[13;3HFile\x1b[1Ca.py\x1b[14;1HKeyError\r\n\x1b[15;1H> ");
+    assert.equal(transcript.text, "Traceback:\n  File a.py\nKeyError\n> ");
+  });
+
   test("keeps the end of endless output, and finds the last of a repeated line", () => {
     const transcript = new Transcript();
     transcript.append("first\r\nKeyError\r\n");

@@ -70,6 +70,12 @@ def chat(text):
     return re.sub(r"(?m)^ +", lambda spaces: "\xa0" * len(spaces[0]), text)
 
 
+def windows_console(text):
+    """The cursor is moved to the next row in place of every other newline."""
+    rows = text.replace("\r\n", "\n").split("\n")
+    return "".join(row + (f"\x1b[{n % 30 + 2};1H" if n % 2 and row else "\r\n") for n, row in enumerate(rows))
+
+
 LOSSLESS = {
     "timestamps": _each_line(lambda n: f"{_time(n)} "),
     "cri": _each_line(lambda n: f"{_time(n)} stderr F "),
@@ -94,10 +100,11 @@ LOSSLESS = {
     "cloudwatch": lambda text: "[ERROR]\t2025-03-14T09:26:53.589Z\tfailed\r" + re.sub(r"\r?\n", "\r", text) + "\n",
 }
 
-# These lose spaces or quotes, so only the places and types can be compared.
+# These lose spaces, empty lines or quotes, so only the places and types can be compared.
 LOSSY = {
     "dedented": lambda text: re.sub(r"(?m)^[ \t]+", "", text),
     "chat": chat,
+    "windows_console": windows_console,
     "hard_wrap_80": hard_wrap(80),
     "hard_wrap_60": hard_wrap(60),
     "word_wrap_80": word_wrap(80),

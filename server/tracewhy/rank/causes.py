@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from tracewhy.model import Cause, Diagnosis, Failure, Location, Report, Verdict
 from tracewhy.syntax.languages import is_test
@@ -19,6 +20,11 @@ def signature(failure: Failure) -> Hashable:
     return error.type, _VOLATILE.sub("0", error.message.strip().partition("\n")[0]), _raised_at(failure)
 
 
+def is_warning(failure: Failure) -> bool:
+    """It was printed beside the failures, and made no test fail."""
+    return not failure.test and all((error.type or "").endswith("Warning") for error in failure.errors)
+
+
 def most_varied(failures: Mapping[int, Failure], limit: int) -> dict[int, Failure | None]:
     """One of each signature goes before any repeat, so that thirty tests with one error do not hide another."""
     firsts = {signature(failure): number for number, failure in reversed([*failures.items()])}.values()
@@ -31,7 +37,7 @@ def find_causes(report: Report, diagnoses: Mapping[int, Sequence[Diagnosis]], an
     if not report.failures:
         return ()
     groups = _ranked_groups(report.failures, diagnoses)
-    answers = [report] if len(groups) == 1 else [answer(group) for group in groups]
+    answers = [report] if len(groups) == 1 else [_without_shares(answer(group)) for group in groups]
     members = [list(group) for group in groups]
     by_signature = {signature(report.failures[n]): group for group in reversed(members) for n in group}
     for number, failure in enumerate(report.failures):
@@ -39,6 +45,12 @@ def find_causes(report: Report, diagnoses: Mapping[int, Sequence[Diagnosis]], an
             by_signature.get(signature(failure), []).append(number)
     causes = (Cause.of(tuple(group), own) for group, own in zip(members, answers, strict=True))
     return tuple(sorted(causes, key=lambda cause: _unclearness(cause, report)))
+
+
+def _without_shares(own: Report) -> Report:
+    """One cause's answer would say "2 of the 2 failing tests" of a run in which more have failed."""
+    suspects = (replace(s, evidence=tuple(e for e in s.evidence if e.kind != "shared_cause")) for s in own.suspects)
+    return replace(own, suspects=tuple(suspects))
 
 
 def _unclearness(cause: Cause, report: Report) -> tuple[bool, bool, float]:

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.model import Advice, Cause, Failure, Report, Verdict
-from tracewhy.rank.causes import signature
+from tracewhy.rank.causes import is_warning, signature
 from tracewhy.text.sentences import count
 
 
-def stories(report: Report) -> list[Report]:
+def stories(report: Report, *, with_warnings: bool = False) -> list[Report]:
     """The causes, clearest first, and then the failures that were not ranked, which have no summary."""
     if not report.causes:
         return [report]
     explained = {number for cause in report.causes for number in cause.failures}
     rest: dict[object, list[int]] = {}
     for number, failure in enumerate(report.failures):
-        if number not in explained:
+        if number not in explained and (with_warnings or not is_warning(failure)):
             rest.setdefault(signature(failure), []).append(number)
     unranked = (Cause(tuple(numbers), Verdict.CANNOT_TELL, "", None, "", (), Advice()) for numbers in rest.values())
     return [_story(report, cause) for cause in (*report.causes, *unranked)]

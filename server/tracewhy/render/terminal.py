@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from tracewhy.model import Advice, Error, Failure, Fix, Location, Report, Suspect
+from tracewhy.rank.causes import is_warning
 from tracewhy.render import answer, causes, excerpt, stack
 from tracewhy.render.text import band_name, headline, one_line, percent, printable, shown_name, split_code
 from tracewhy.text.sentences import capitalized, count
@@ -32,7 +33,7 @@ def render(report: Report, color: bool = False, *, prefix: str = "", width: int 
     if len(report.causes) > 1:
         _causes(page, told)
     else:
-        if report.causes and len(report.failures) > 1:
+        if report.causes and sum(len(story.failures) for story in told) > 1:
             page.lines += [page.paint(causes.tally(told), _BOLD), ""]
         _story(page, report)
         _failures(page, report)
@@ -219,9 +220,10 @@ def _suspects(page: _Page, title: str, suspects: Sequence[Suspect], first_rank: 
 
 
 def _failures(page: _Page, report: Report) -> None:
-    total = len(report.failures) + report.failures_omitted
-    for number, failure in enumerate(report.failures[:_FAILURES], 1):
-        title = "Failure" if total == 1 else f"Failure {number} of {total:,}"
+    failures = sorted(report.failures, key=is_warning)
+    total = sum(not is_warning(failure) for failure in failures) + report.failures_omitted
+    for number, failure in enumerate(failures[:_FAILURES], 1):
+        title = "Warning" if is_warning(failure) else "Failure" if total == 1 else f"Failure {number} of {total:,}"
         page.heading(title + (f", seen {failure.occurrences:,} times" if failure.occurrences > 1 else ""))
         _failure(page, failure, brief=number > 1)
         if total > 1 and failure.suspects:
@@ -229,8 +231,10 @@ def _failures(page: _Page, report: Report) -> None:
             page.lines.append(
                 f"  Top suspect: {_where(page, best)} {page.plain(f'({percent(best.confidence)})', _DIM)}"
             )
-    if (left_out := total - len(report.failures[:_FAILURES])) > 0:
-        page.lines += ["", page.paint(f"... {count(left_out, 'more failure')}", _DIM)]
+    warnings = sum(map(is_warning, failures[_FAILURES:]))
+    others = len(failures[_FAILURES:]) - warnings + report.failures_omitted
+    if left_out := [count(n, noun) for n, noun in ((others, "more failure"), (warnings, "more warning")) if n]:
+        page.lines += ["", page.paint(f"... {', '.join(left_out)}", _DIM)]
 
 
 def _failure(page: _Page, failure: Failure, brief: bool) -> None:
