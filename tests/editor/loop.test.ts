@@ -78,7 +78,7 @@ describe("VS Code on a Django project", () => {
     await code.command("Tracewhy: Explain the Clipboard");
     await code.see(NOTIFICATION, "Cannot tell");
     await code.click(`${NOTIFICATION} .monaco-button`, "Ask the Assistant");
-    await code.see(".interactive-input-part .view-line", /too\shot|Find\sthe\scause|\S/);
+    await code.see(".interactive-input-part .view-line", /Find\sthe\scause|too\shot/);
     await code.seeNo(".interactive-request");
   });
 });

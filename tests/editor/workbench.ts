@@ -20,6 +20,7 @@ const SETTINGS = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "telemetry.telemetryLevel": "off",
   "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off", // so that the terminal's text is in the page
@@ -58,11 +59,14 @@ export class Workbench {
       fs.mkdirSync(path.join(scratch, "data", scope), { recursive: true });
       fs.writeFileSync(path.join(scratch, "data", scope, "settings.json"), JSON.stringify(content));
     }
-    fs.writeFileSync(path.join(scratch, ".bashrc"), "PS1='\\W $ '\n");
+    // The editor takes its environment from a login shell, whose profile may set PATH anew.
+    const search = [path.join(environment, "bin"), process.env.PATH].join(path.delimiter);
+    fs.writeFileSync(path.join(scratch, ".profile"), `export PATH='${search}'\n`);
+    fs.writeFileSync(path.join(scratch, ".bashrc"), ". ~/.profile\nPS1='\\W $ '\n");
     const env = {
       ...process.env,
       // code-server needs the newer Node that is installed beside it.
-      PATH: [path.join(environment, "bin"), path.dirname(which("code-server")), process.env.PATH].join(path.delimiter),
+      PATH: [path.dirname(which("code-server")), process.env.PATH].join(path.delimiter),
       VIRTUAL_ENV: environment,
       PYTHONDONTWRITEBYTECODE: "1",
       HOME: scratch,

@@ -1,5 +1,5 @@
 import pytest
-from lsp.driver import SHOP, Editor
+from lsp.driver import SHOP, SHOP_TESTS, Editor
 
 
 @pytest.fixture
@@ -9,9 +9,21 @@ def shop(project):
 
 
 @pytest.fixture
+def tested_shop(project):
+    project(SHOP)
+    return project(SHOP_TESTS)
+
+
+@pytest.fixture
 async def editor():
     editor = Editor()
     yield editor
-    if not editor.client.stopped:
-        await editor.client.shutdown_session()
-    await editor.client.stop()
+    await editor.stop()
+
+
+@pytest.fixture
+async def next_editor():
+    """For what a second server makes of the first one's work."""
+    editor = Editor()
+    yield editor
+    await editor.stop()

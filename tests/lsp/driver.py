@@ -1,10 +1,12 @@
 """A real server process behind pytest-lsp, and the project that most tests explain."""
 
 import asyncio
+import os
 import subprocess
 import sys
 
 from lsprotocol import types
+from markdown_it import MarkdownIt
 from pygls.uris import from_fs_path
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
@@ -36,6 +38,33 @@ SHOP = """
     main()
 """
 
+# With SHOP: three failing tests of two causes.
+SHOP_TESTS = """
+    --- labels.py
+    def label(name, width=20):
+        return name.ljust(width)
+
+
+    def shelf_label(name):
+        return label(name, widht=30)
+    --- test_shop.py
+    from billing import calculate_total
+    from labels import shelf_label
+    from orders import load_items
+
+
+    def test_total():
+        assert calculate_total(load_items([("ink", 6)])) == 6
+
+
+    def test_two():
+        assert calculate_total(load_items([("ink", 6), ("pen", 2)])) == 8
+
+
+    def test_label():
+        assert len(shelf_label("ink")) == 30
+"""
+
 # The real server, except that ranking cannot be interrupted while the file named by its argument exists.
 GATED_SERVER = """
 import os, sys, time
@@ -56,6 +85,35 @@ def crash(root, script="main.py"):
     done = subprocess.run([sys.executable, "-B", str(root / script)], capture_output=True, encoding="utf-8")
     assert done.returncode
     return done.stderr.replace(str(root), "/srv/app")
+
+
+def shell(root, line):
+    """Run a command line. The result is what the extension tells the server when a command ends."""
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    env = {**os.environ, "PATH": path, "PYTHONDONTWRITEBYTECODE": "1", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    done = subprocess.run(
+        line, shell=True, cwd=root, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+    )
+    return {"run": {"line": line, "cwd": uri(root), "canRepeat": True}, "status": done.returncode, "text": done.stdout}
+
+
+def rewrite(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), "utf-8")
+
+
+def line_of(text, wanted):
+    """The last that holds it, from 0."""
+    return max(number for number, line in enumerate(text.split("\n")) if wanted in line)
+
+
+def links_in(markdown):
+    parser = MarkdownIt()
+    parser.validateLink = lambda _: True
+    tokens = [child for token in parser.parse(markdown) for child in (token, *(token.children or ()))]
+    assert not [token for token in tokens if token.type.startswith("html") or token.type == "image"]
+    return [token.attrs["href"] for token in tokens if token.type == "link_open"]
 
 
 def uri(path):
@@ -113,6 +171,25 @@ class Editor:
     async def run(self, command, *arguments):
         return await self.request(types.WORKSPACE_EXECUTE_COMMAND, types.ExecuteCommandParams(command, arguments))
 
+    async def explain_run(self, ended, **more):
+        """As a click on the offer that a failed command made."""
+        await self.request("tracewhy/internal/finished", ended)
+        return await self.run("tracewhy.explain", {"text": ended["text"], "run": ended["run"], **more})
+
+    async def nodes(self):
+        """The view's rows below the explanation that is shown."""
+        return await self.request("tracewhy/internal/nodes", {"id": next(e.id for e in self.recent if e.shown)})
+
+    async def went_to(self):
+        """The file that the cursor was last sent to."""
+        await self.request("tracewhy/internal/nodes", {"id": 0})  # its answer comes after any request to show one
+        return self.client.shown_documents[-1].uri.rpartition("/")[2]
+
+    async def stop(self):
+        if not self.client.stopped:
+            await self.client.shutdown_session()
+        await self.client.stop()
+
     def open(self, path, text=None, language="python"):
         text = path.read_text(encoding="utf-8") if text is None else text
         item = types.TextDocumentItem(uri(path), language, 0, text)
@@ -150,3 +227,8 @@ class Editor:
             types.TextDocumentIdentifier(uri(path)), span, types.CodeActionContext([], only)
         )
         return list(await self.client.text_document_code_action_async(params))
+
+    async def inlays(self, path):
+        whole = types.Range(types.Position(0, 0), types.Position(1000, 0))
+        params = types.InlayHintParams(types.TextDocumentIdentifier(uri(path)), whole)
+        return list(await self.client.text_document_inlay_hint_async(params))

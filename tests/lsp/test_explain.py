@@ -2,23 +2,14 @@ import asyncio
 import re
 
 import pytest
-from lsp.driver import crash, text_at, until, uri
+from lsp.driver import crash, links_in, text_at, until, uri
 from lsprotocol import types
-from markdown_it import MarkdownIt
 from pygls.exceptions import JsonRpcInvalidParams
 
 import tracewhy
 from tracewhy.render import json_report
 
 Severity = types.DiagnosticSeverity
-
-
-def links_in(markdown):
-    parser = MarkdownIt()
-    parser.validateLink = lambda _: True
-    tokens = [child for token in parser.parse(markdown) for child in (token, *(token.children or ()))]
-    assert not [token for token in tokens if token.type.startswith("html") or token.type == "image"]
-    return [token.attrs["href"] for token in tokens if token.type == "link_open"]
 
 
 async def test_a_trace_becomes_marks_lenses_and_a_hover_until_cleared(editor, shop, git):

@@ -22,6 +22,7 @@ from tracewhy.lsp.question import Question
 from tracewhy.lsp.server import Server
 from tracewhy.lsp.tracking import TrackedFile
 from tracewhy.model import Failure, Report
+from tracewhy.rank.causes import is_warning
 from tracewhy.render import causes
 from tracewhy.workspace import Workspace
 
@@ -123,7 +124,7 @@ async def _rank_chosen(server: Server, explanation: Explanation, focus: Failure 
     try:
         report = await rank(server, story, workspace)
         explanation.track(await server.read(track_files, report, workspace))
-        explanation.retell(story, causes.stories(report))
+        explanation.retell(story, causes.stories(report, with_warnings=bool(focus and is_warning(focus))))
         if (cause := explanation.cause_of(focus)) >= 0:
             explanation.choose(cause)
     finally:

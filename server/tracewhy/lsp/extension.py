@@ -62,6 +62,9 @@ async def finished(server: Server, params: dict[str, Any]) -> dict[str, Any]:
     run, folders = read_run(params["run"]), server.folders.current(params["run"].get("cwd"))
     assert run is not None
     outcome = Outcome(run, params["status"], params["text"], await server.read(parse, params["text"]))
+    for each in server.recent:
+        if each.key == run.key:
+            each.digest = ""  # the new output may read the same, but it comes from today's code
     mended = [each for each in server.recent if not each.ranking and _drop_mended(each, outcome)]
     if mended:
         server.remove(lambda explanation: not explanation.stories)

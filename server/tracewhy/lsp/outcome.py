@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tracewhy.lsp.command_lines import Run
 from tracewhy.model import FailedTest, Failure, Report
+from tracewhy.rank.causes import is_warning
 
 _SAYS_FAILED = re.compile(r"\b[1-9]\d* (?:failed|failing)\b|^(?:FAILED|FAIL)\b|^# fail [1-9]", re.MULTILINE)
 _PYTEST_TOTALS = re.compile(r"^[= ]*(\d+ \w+(?:, \d+ \w+)*) in [\d.]+s", re.MULTILINE)
@@ -35,7 +36,7 @@ class Outcome:
 
     @cached_property
     def errors(self) -> list[Failure]:
-        return [each for each in self.report.failures if each.test or not _kind(each).endswith("Warning")]
+        return [each for each in self.report.failures if not is_warning(each)]
 
     @cached_property
     def is_success(self) -> bool:
@@ -104,9 +105,5 @@ def _holds(outer: str, node: str) -> bool:
     return node == outer or node.startswith((outer + os.sep, f"{outer}::", f"{outer}["))
 
 
-def _kind(failure: Failure) -> str:
-    return failure.errors[0].type or ""
-
-
 def _wording(failure: Failure) -> tuple[str, str]:
-    return _kind(failure), re.sub(r"\d+", "0", failure.errors[0].message.partition("\n")[0])
+    return failure.errors[0].type or "", re.sub(r"\d+", "0", failure.errors[0].message.partition("\n")[0])

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import zlib
+from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from tracewhy.lsp.documents import split_lines
 from tracewhy.model import Span
@@ -13,7 +13,8 @@ from tracewhy.model import Span
 MAX_ALIGNED_LINES = 5000
 
 
-class Print(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Print:
     """All that is needed of a line to find it again."""
 
     checksum: int  # of its text without the space around it
