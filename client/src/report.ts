@@ -37,7 +37,9 @@ export class ReportPreview implements vscode.TextDocumentContentProvider, vscode
       input instanceof vscode.TabInputCustom && input.uri.scheme === REPORT.scheme;
     const group = vscode.window.tabGroups.all.find(({ tabs }) => tabs.some(isReport));
     const viewColumn = group?.viewColumn ?? vscode.ViewColumn.Beside;
-    await vscode.commands.executeCommand("vscode.openWith", REPORT, PREVIEW, { viewColumn, preview: false });
+    // With the focus, its group would be where the next suspect opens, on top of it.
+    const options = { viewColumn, preview: false, preserveFocus: true };
+    await vscode.commands.executeCommand("vscode.openWith", REPORT, PREVIEW, options);
   }
 
   dispose(): void {

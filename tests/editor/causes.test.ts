@@ -107,8 +107,14 @@ describe("VS Code with several failures", () => {
     await code.click(VIEW_ROW, /KeyError.*2 tests/);
     await code.seeCursor("orders.py", orders);
     await code.seeNo(PROBLEM, "TypeError");
-    await code.page.keyboard.press("Control+Alt+J");
-    await code.seeCursor("billing.py", billing);
+
+    // How many suspects there are is the ranking's business, so go round them all from a file that has none.
+    const suspects = await code.page.locator(VIEW_ROW, { hasText: /^\s*\d\. / }).count();
+    for (let step = 0; step < suspects; step++) {
+      await code.openFile("server.log");
+      await code.page.keyboard.press("Control+Alt+J");
+      await code.see(".tab.active", /(orders|billing|test_shop)\.py/);
+    }
   });
 
   test("a restart and a reload keep both causes, and a mended line stale", async () => {

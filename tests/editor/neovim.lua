@@ -38,9 +38,12 @@ local seen = {
 vim.api.nvim_buf_set_lines(0, 0, 0, false, { "", "" })
 seen.movedTo = client:request_sync("textDocument/codeLens", here, 10000).result[1].range.start.line + 1
 
+vim.cmd("hide edit crash.log")
 choose("next suspect")
-await("the next suspect", function() return file() ~= seen.file and attached() end)
-seen.nextFile = file()
+await("the next suspect", function()
+  local marks = vim.diagnostic.get(0, { lnum = vim.fn.line(".") - 1 })
+  return attached() and marks[1] and marks[1].message:find("^Suspect ")
+end)
 
 choose("clear")
 vim.wait(10000, function() return #vim.diagnostic.get() == 0 end)

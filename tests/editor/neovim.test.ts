@@ -12,7 +12,6 @@ interface Seen {
   hover: string;
   lens: string;
   movedTo: number;
-  nextFile: string;
   left: number;
 }
 
@@ -43,11 +42,7 @@ test("Neovim, set up as the manual says, goes from a trace to its suspects", (co
   );
 
   const seen = JSON.parse(output) as Seen;
-  assert.deepEqual([seen.file, seen.nextFile].sort(), ["billing.py", "orders.py"]);
-  assert.equal(
-    seen.line,
-    lineOf(path.join(root, "shop", seen.file), seen.file === "orders.py" ? '"Price"' : '"price"'),
-  );
+  assert.deepEqual([seen.file, seen.line], ["orders.py", lineOf(path.join(root, "shop/orders.py"), '"Price"')]);
   assert.match(seen.messages.join("\n"), /^Suspect 1 .*KeyError/m);
   assert.match(seen.hover, /Suspect 1 of.*Price/s);
   assert.match(seen.lens, /^Suspect 1 · \d+%/);

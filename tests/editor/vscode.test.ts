@@ -19,8 +19,9 @@ async function explainClipboard(): Promise<void> {
   await code.see(LENS, "Suspect 1");
 }
 
-async function goTo(suspect: string): Promise<void> {
-  await code.click(VIEW_ROW, new RegExp(`\\d\\. .* · ${suspect}`));
+async function goToFirstSuspect(): Promise<void> {
+  await code.click(VIEW_ROW, /1\. .* · load_items/);
+  await code.seeCursor("orders.py", orders);
 }
 
 afterEach(({ name }) => code.screenshot(name));
@@ -45,27 +46,24 @@ describe("VS Code", () => {
 
   test("a pasted trace gives a diagnostic, a lens and a hover", async () => {
     await explainClipboard();
-    await goTo("calculate_total");
-    await code.seeCursor("billing.py", billing);
+    await code.seeCursor("orders.py", orders);
     await code.command("Problems: Focus on Problems View");
     await code.see(PROBLEM, /Suspect 1 \(\d+%\) for KeyError/);
-    await goTo("calculate_total");
+    await goToFirstSuspect();
     await code.command("Show or Focus Hover");
-    await code.see(".monaco-hover", "Other suspects");
-    await (await code.see(".monaco-hover a", /\d\. load_items/)).click();
-    await code.seeCursor("orders.py", orders);
+    await code.click(".monaco-hover a", `billing.py:${billing}`);
+    await code.seeCursor("billing.py", billing);
   });
 
   test("a mark follows an edit and turns stale", async () => {
-    await goTo("calculate_total");
-    await code.seeCursor("billing.py", billing);
+    await goToFirstSuspect();
     await code.page.keyboard.press("Control+Shift+Enter");
-    await code.see(VIEW_ROW, new RegExp(`\\. billing.py:${billing + 1}`));
+    await code.see(VIEW_ROW, new RegExp(`\\. orders.py:${orders + 1}`));
     await code.page.keyboard.press("ArrowDown");
     await code.page.keyboard.type("#");
     await code.see(LENS, "stale");
     await code.command("File: Revert File");
-    await code.see(VIEW_ROW, new RegExp(`\\. billing.py:${billing}`));
+    await code.see(VIEW_ROW, new RegExp(`\\. orders.py:${orders}`));
     await code.seeNo(LENS, "stale");
   });
 
@@ -89,7 +87,6 @@ describe("VS Code", () => {
     await code.command("Tracewhy: Open Report");
     await code.copy(trace.replace("KeyError", "LookupError"));
     await code.command("Tracewhy: Explain the Clipboard");
-    await code.click(".tab", "Tracewhy Report");
     await preview.getByText("LookupError").first().waitFor();
     assert.equal(await code.page.locator(".tab", { hasText: "Tracewhy Report" }).count(), 1);
     await code.command("Tracewhy: Clear");

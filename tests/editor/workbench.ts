@@ -9,6 +9,7 @@ import { buildSync } from "esbuild";
 import { type Browser, type Locator, type Page, chromium } from "playwright-core";
 import { ENVIRONMENT, REPOSITORY } from "./project";
 
+const EXTENSIONS = path.join(REPOSITORY, "build/editor-extensions");
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -62,7 +63,7 @@ export class Workbench {
     // The editor takes its environment from a login shell, whose profile may set PATH anew.
     const search = [path.join(environment, "bin"), process.env.PATH].join(path.delimiter);
     fs.writeFileSync(path.join(scratch, ".profile"), `export PATH='${search}'\n`);
-    fs.writeFileSync(path.join(scratch, ".bashrc"), ". ~/.profile\nPS1='\\W $ '\n");
+    fs.writeFileSync(path.join(scratch, ".bashrc"), ". ~/.profile\nunset HISTFILE\nPS1='\\W $ '\n");
     const env = {
       ...process.env,
       // code-server needs the newer Node that is installed beside it.
@@ -76,17 +77,8 @@ export class Workbench {
       EXTENSIONS_GALLERY: "{}",
       SHELL: "/bin/bash",
     };
-    const folders = [
-      "--user-data-dir",
-      path.join(scratch, "data"),
-      "--extensions-dir",
-      path.join(scratch, "extensions"),
-    ];
-    const vsix = path.join(REPOSITORY, `dist/tracewhy-${process.platform}-${process.arch}.vsix`);
-    if (!fs.existsSync(path.join(scratch, "extensions"))) {
-      addProbe(path.join(scratch, "extensions/tracewhy.probe-0.0.1"));
-      execFileSync("code-server", [...folders, "--install-extension", vsix], { env, stdio: "pipe" });
-    }
+    const folders = ["--user-data-dir", path.join(scratch, "data"), "--extensions-dir", EXTENSIONS];
+    installOnce((vsix) => execFileSync("code-server", [...folders, "--install-extension", vsix], { env }));
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check"];
     const trust = trusted ? ["--disable-workspace-trust"] : [];
     const server = spawn("code-server", [...folders, ...flags, ...trust], { env, detached: true });
@@ -250,6 +242,18 @@ export class Workbench {
     const ended = once(this.server, "exit");
     stopGroup(this.server);
     await ended;
+  }
+}
+
+/** All suites share one installation of each build, since unpacking and compiling it is slow. */
+function installOnce(install: (vsix: string) => unknown): void {
+  const vsix = path.join(REPOSITORY, `dist/tracewhy-${process.platform}-${process.arch}.vsix`);
+  const stamp = `${EXTENSIONS}.installed`;
+  if (fs.statSync(vsix).mtimeMs > (fs.statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0)) {
+    fs.rmSync(EXTENSIONS, { recursive: true, force: true });
+    addProbe(path.join(EXTENSIONS, "tracewhy.probe-0.0.1"));
+    install(vsix);
+    fs.writeFileSync(stamp, vsix);
   }
 }
 

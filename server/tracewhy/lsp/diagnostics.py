@@ -42,7 +42,8 @@ def diagnostics(explanation: Explanation, *, walk_apart: bool) -> dict[str, list
 def _for_suspect(explanation: Explanation, ranked: Ranked, *, walk: bool) -> types.Diagnostic:
     suspect = ranked.suspect
     failure = explanation.failure_of(suspect)
-    subject = f" for {words.plain(failure.errors[0].type, 60)}" if failure and failure.errors[0].type else ""
+    name = failure and words.error_name(failure.errors[0])
+    subject = f" for {words.plain(name, 60)}" if name else ""
     doubt = f"{answer.NO_CAUSE.lower()}; " * (ranked.rank == 1 and answer.lacks_cause(explanation.report))
     message = (
         f"Suspect {ranked.rank} ({percent(suspect.confidence)}){subject}: {doubt}{words.sentence(suspect.summary)}"
@@ -99,7 +100,7 @@ def _call_chain(explanation: Explanation, failure: Failure) -> list[types.Diagno
     for error in failure.errors:
         frames = [(frame, frame.location) for frame in error.frames if frame.location and not frame.plumbing]
         for depth, (frame, location) in enumerate(frames):
-            verb = "called from" if depth else f"{words.plain(error.type or 'stopped', 60)} in"
+            verb = "called from" if depth else f"{words.plain(words.error_name(error) or 'stopped', 60)} in"
             links.append((location, f"{verb} {words.function_of(frame)}"))
     if len(links) > MAX_CHAIN:
         location, text = links[MAX_CHAIN - 1]

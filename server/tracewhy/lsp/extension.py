@@ -48,7 +48,7 @@ def _short_title(report: Report) -> str | None:
         return None
     if (tests := sum(failure.test is not None for failure in report.failures)) > 1:
         return count(tests + report.failures_omitted, "failed test")
-    return words.inert(report.failures[0].errors[0].type or words.title(report), 40)
+    return words.inert(words.error_name(report.failures[0].errors[0]) or words.title(report), 40)
 
 
 def link_range(server: Server, found: links.Scan, at: links.Stretch) -> types.Range:

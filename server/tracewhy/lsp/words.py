@@ -11,6 +11,7 @@ from tracewhy.render.text import one_line, shown_name, split_code
 
 # VS Code draws `$(name)` as an icon, and makes `[text](target)` a link even in a plain notification.
 _WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
+_QUALIFIED_ERROR = re.compile(r"(?:[a-z_]\w*\.)+(?!Error$|Exception$)([A-Z][\w.$]*)")
 
 
 def plain(text: str, limit: int = 300) -> str:
@@ -28,9 +29,15 @@ def inert(text: str, limit: int = 300) -> str:
     return _WIDGET_MARKUP.sub("\u200b", plain(text, limit))
 
 
+def error_name(error: Error) -> str:
+    """Without its package, which would fill a side bar, unless the name says nothing alone, as in `re.error`."""
+    found = _QUALIFIED_ERROR.fullmatch(error.type or "")
+    return found[1] if found else error.type or ""
+
+
 def headline(error: Error, limit: int = 120) -> str:
     message = error.message.strip().partition("\n")[0]
-    return plain(": ".join(filter(None, (error.type, message))) or "Stack trace", limit)
+    return plain(": ".join(filter(None, (error_name(error), message))) or "Stack trace", limit)
 
 
 def title(report: Report, limit: int = 120) -> str:
