@@ -5,12 +5,13 @@ import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import { askAssistant, registerTools } from "./assistant";
 import { watchDebuggers } from "./debugging";
 import { applyFix } from "./fixing";
-import { Inputs, terminalSelection } from "./inputs";
+import { Inputs } from "./inputs";
 import { TerminalLinks, registerOutputLinks } from "./links";
 import { confirm, messageOf, offer } from "./notify";
 import { Offers } from "./offers";
 import type { FixReference, Question } from "./protocol";
 import { ReportPreview } from "./report";
+import { terminalSelection } from "./screen";
 import { Server, StartError } from "./server";
 import { Terminals, questionAbout } from "./terminals";
 import { FailuresView } from "./view";
@@ -40,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
   async function explainLastRun(): Promise<void> {
     const terminal = vscode.window.activeTerminal;
     await server.ready();
-    for (const run of terminal ? terminals.runsOf(terminal) : []) {
+    for (const run of terminal ? await terminals.recoveredRunsOf(terminal) : []) {
       if ((await server.scan(run.transcript.text)).title) {
         return explainCaptured(questionAbout(run));
       }

@@ -84,16 +84,3 @@ function questionAbout(document: vscode.TextDocument, line?: number): Question {
   const cursor = vscode.window.visibleTextEditors.find((each) => each.document === document)?.selection.active;
   return { text: document.getText(), uri, key: uri, label, line: line ?? cursor?.line };
 }
-
-/** No stable API reads a terminal's selection, so it is borrowed through the clipboard. */
-export async function terminalSelection(): Promise<string> {
-  const { clipboard } = vscode.env;
-  const before = await clipboard.readText();
-  await clipboard.writeText("");
-  try {
-    await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
-    return await clipboard.readText();
-  } finally {
-    await clipboard.writeText(before);
-  }
-}

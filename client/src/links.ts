@@ -3,6 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
+import { offer } from "./notify";
 import type { FrameLink, Question } from "./protocol";
 import type { Server } from "./server";
 import { type Terminals, questionAbout } from "./terminals";
@@ -27,18 +28,27 @@ export class TerminalLinks implements vscode.TerminalLinkProvider<Link> {
     }
     // The lines around a frame say which machine it came from, and find its code again after it has moved.
     const run = this.terminals.runsOf(terminal).find((each) => each.transcript.around(line));
-    const { lines, index, number } = run?.transcript.around(line) ?? { lines: [line], index: 0, number: 0 };
+    const { lines, index } = run?.transcript.around(line) ?? { lines: [line], index: 0 };
     const scan = await this.server.scan(lines.join("\n"), token);
     const isHere = ({ start }: Range) => start.line === index;
     const cwd = terminal.shellIntegration?.cwd;
     const frames = scan.frames.filter((frame) => isHere(frame.range) && !isLinkedAlready(frame, cwd));
     const links = frames.map((frame) => link(frame.range, `Open ${frame.file}:${frame.line}`, () => open(frame)));
     // Output from before a reload was not captured, and one line of it is too little to explain.
-    if (run) {
-      const question = questionAbout(run, number);
-      links.push(...scan.errors.filter(isHere).map((at) => link(at, EXPLAIN, () => this.explain(question))));
+    if (run || this.terminals.mayHaveMissedFailure(terminal)) {
+      links.push(...scan.errors.filter(isHere).map((at) => link(at, EXPLAIN, () => this.explainLine(terminal, line))));
     }
     return links;
+  }
+
+  private async explainLine(terminal: vscode.Terminal, line: string): Promise<unknown> {
+    for (const run of await this.terminals.recoveredRunsOf(terminal)) {
+      const found = run.transcript.around(line);
+      if (found) {
+        return this.explain(questionAbout(run, found.number));
+      }
+    }
+    offer("info", "Tracewhy did not see the command that printed this line. Select the traceback, and explain that.");
   }
 
   async handleTerminalLink(link: Link): Promise<void> {

@@ -6,18 +6,21 @@ import * as vscode from "vscode";
 import { confirm } from "./notify";
 import { type Offers, isCapturing } from "./offers";
 import type { Command, Question } from "./protocol";
+import { lastOutput } from "./screen";
 import type { Server } from "./server";
 import { Transcript } from "./transcript";
 
 const RUNS_A_TERMINAL = 5;
 const INTERRUPTED = 130;
 const SHELL_START_MS = 5000;
+const SHOWS_A_FILE = /^(?:cat|head|tail|grep)\s/;
 
 export interface Run {
   transcript: Transcript;
   command: Command;
   label: string;
   hasEnded: boolean;
+  hasFailed?: boolean;
   read: Promise<void>;
 }
 
@@ -43,6 +46,21 @@ export class Terminals implements vscode.Disposable {
   /** Newest first, the one still running included: a server that logs a traceback never ends. */
   runsOf(terminal: vscode.Terminal): Run[] {
     return this.runs.get(terminal) ?? [];
+  }
+
+  /** VS Code may give us none of the output of a command that ends within milliseconds. */
+  mayHaveMissedFailure(terminal: vscode.Terminal): boolean {
+    const [run] = this.runsOf(terminal);
+    return Boolean(run?.hasEnded && !run.transcript.text && (run.hasFailed || SHOWS_A_FILE.test(run.label)));
+  }
+
+  /** As `runsOf`, for a user who asks: output that was missed is read from the screen. */
+  async recoveredRunsOf(terminal: vscode.Terminal): Promise<Run[]> {
+    const runs = this.runsOf(terminal);
+    if (runs[0]?.hasEnded && !runs[0].transcript.text && terminal === vscode.window.activeTerminal) {
+      runs[0].transcript.append(await lastOutput());
+    }
+    return runs;
   }
 
   /** Run a command again: in its own terminal, which has its environment, if that is idle and in the same folder. */
@@ -86,6 +104,7 @@ export class Terminals implements vscode.Disposable {
       return;
     }
     run.hasEnded = true;
+    run.hasFailed = Boolean(exitCode);
     // Any program can print the sequence that reports a command line. Only the shell's own is trusted.
     const { value, isTrusted } = execution.commandLine;
     run.command.canRepeat = isTrusted && value.trim() === run.command.line && Boolean(run.command.cwd);

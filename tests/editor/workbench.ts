@@ -26,6 +26,12 @@ const SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
   "terminal.integrated.gpuAcceleration": "off", // so that the terminal's text is in the page
 };
+// On a busy machine VS Code loses the output of a command that ends at once, and there is then nothing to offer.
+const BASHRC = `. ~/.profile
+unset HISTFILE
+PS1='\\W $ '
+python3() { sleep 1; command python3 "$@"; }
+`;
 const OFFLINE = [
   "--disable-quic",
   "--disable-background-networking",
@@ -63,7 +69,7 @@ export class Workbench {
     // The editor takes its environment from a login shell, whose profile may set PATH anew.
     const search = [path.join(environment, "bin"), process.env.PATH].join(path.delimiter);
     fs.writeFileSync(path.join(scratch, ".profile"), `export PATH='${search}'\n`);
-    fs.writeFileSync(path.join(scratch, ".bashrc"), ". ~/.profile\nunset HISTFILE\nPS1='\\W $ '\n");
+    fs.writeFileSync(path.join(scratch, ".bashrc"), BASHRC);
     const env = {
       ...process.env,
       // code-server needs the newer Node that is installed beside it.

@@ -13,6 +13,7 @@ async def test_a_crash_stays_whatever_status_a_pipe_gives_it(editor, shop):
     assert again["status"] == 0
     outcome = await editor.request(FINISHED, again)
     assert (outcome.title, outcome.passed) == ("KeyError", False)
+    assert not (await editor.request(FINISHED, {**again, "text": ""})).passed
     for line in ("python main.py 2>&1 | head -0", "python main.py 2>log | cat", "python orders.py", "true"):
         await editor.request(FINISHED, shell(shop, line))
         assert editor.marks(), line

@@ -19,6 +19,7 @@ MAX_LINE_LENGTH = 2000
 
 _FILE_NAME = re.compile(r"[\w.+-]+")
 _LINE_SUFFIX = re.compile(r"""["']?(?:, line |:line |[:(]| line )\d+(?::\d+)?""")
+_LONE_ERROR = re.compile(r"(?:^|(?<=\s))(?:[\w.$]*(?:Error|Exception)|panic)(?::\s.*\S|$)")
 TEST_VERDICT = re.compile(r"\b(?:FAILED|ERROR)\b")  # on a line that lists a test, away from its traceback
 
 
@@ -53,6 +54,8 @@ def scan(text: str, folders: Sequence[Folder], texts: Mapping[Path, str]) -> Sca
     if report.failures and folders:
         frames = list(_frame_links(locate_in_best(report, folders, texts), lines, skipped))
     errors = {at.line: at for failure in report.failures for at in _error_links(failure, lines, skipped)}
+    if len(lines) == 1 and not errors and (lone := _LONE_ERROR.search(text[:MAX_LINE_LENGTH])):
+        errors = {0: Stretch(0, *lone.span())}  # all that the extension has of output that it missed
     listed = {at.line: at for at in _test_links(report, lines, skipped)}
     # One line has one link: a summary's line may also be the only frame of its test.
     frames = [link for link in frames if link.at.line not in listed]

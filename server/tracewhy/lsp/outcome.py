@@ -44,7 +44,8 @@ class Outcome:
             return False
         if not self.run.is_piped:
             return True
-        return self.has_passed_tests or not (self.run.is_filtered or self.errors or _SAYS_FAILED.search(self.text))
+        is_unseen = self.run.is_filtered or not self.text.strip()  # VS Code may lose a quick command's output
+        return self.has_passed_tests or not (is_unseen or self.errors or _SAYS_FAILED.search(self.text))
 
     @cached_property
     def has_passed_tests(self) -> bool:
