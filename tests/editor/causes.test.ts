@@ -44,6 +44,7 @@ def checkout():
 
 checkout()
 `;
+const FAILED_LINE = "FAILED test_shop.py::test_label";
 
 const scratch = scratchFolder();
 const { root, trace } = crashedShop(scratch);
@@ -97,7 +98,7 @@ describe("VS Code with several failures", () => {
     await seeBothCauses();
     await code.see(VIEW_ROW, "test_total_of_one");
 
-    await code.followLink(TERMINAL_ROW, "FAILED test_shop.py::test_label", "Explain this failure");
+    await code.followLink(TERMINAL_ROW, FAILED_LINE, "Explain this failure");
     await code.seeCursor("labels.py", 6);
     await seeBothCauses();
     await code.command("Problems: Focus on Problems View");
@@ -136,6 +137,10 @@ describe("VS Code with several failures", () => {
     await seeBothCauses();
     await code.see(VIEW_ROW, /1\. labels.py:6\s*stale/);
     await code.see(LENS, "stale");
+
+    await code.command("Terminal: Focus on Terminal View");
+    await code.see(TERMINAL_ROW, FAILED_LINE);
+    await assert.rejects(code.pointAt(TERMINAL_ROW, FAILED_LINE, "Explain this failure", 1), /monaco-hover/);
   });
 
   test("a cause goes when its tests pass, however the command is spelled", async () => {

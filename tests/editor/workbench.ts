@@ -195,7 +195,7 @@ export class Workbench {
   }
 
   /** Rest the pointer on that place until a hover says `hover`. */
-  async pointAt(selector: string, text: string, hover: string): Promise<{ x: number; y: number }> {
+  async pointAt(selector: string, text: string, hover: string, tries?: number): Promise<{ x: number; y: number }> {
     const row = await this.see(selector, text);
     const measure = () =>
       row.evaluate((element, wanted) => {
@@ -217,7 +217,7 @@ export class Workbench {
       await this.page.mouse.move(point.x + 10, point.y, { steps: 2 });
       await this.page.locator(".monaco-hover", { hasText: hover }).filter({ visible: true }).waitFor(BRIEFLY);
       return point;
-    });
+    }, tries);
   }
 
   /** Wait for something that the page does not show. */

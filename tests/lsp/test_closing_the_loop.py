@@ -6,7 +6,7 @@ import sys
 from urllib.parse import unquote
 
 import pytest
-from lsp.driver import PATIENCE, crash, links_in, shell, uri
+from lsp.driver import PATIENCE, crash, links_in, rewrite, shell, uri
 from pygls.exceptions import JsonRpcInvalidParams
 
 RERUN = "Apply the fix and rerun ‘python main.py’"
@@ -47,6 +47,26 @@ async def test_a_rerun_needs_trust_and_a_command_that_the_shell_vouches_for(edit
     rerun = (await editor.request("tracewhy/internal/fix", asked)).rerun
     assert (RERUN in titles) == (rerun is not None) == (trusted and vouched_for)
     assert "`" not in "".join(titles)
+
+
+async def test_the_fix_of_one_cause_is_not_blamed_for_the_other(editor, tested_shop, git):
+    for words in (["init"], ["add", "."], ["commit", "-m", "Open the shop"]):
+        git(tested_shop, *words)
+    await editor.start(tested_shop, options={"view": True})
+    before = await editor.explain_run(shell(tested_shop, "pytest"))
+    rewrite(tested_shop / "labels.py", "widht", "width")
+
+    after = await editor.explain_run(shell(tested_shop, "pytest"))
+
+    assert [cause["suspects"] for cause in after["causes"]] == [
+        cause["suspects"] for cause in before["causes"] if len(cause["failures"]) == 2
+    ]
+    assert "labels.py" not in [suspect["file"] for suspect in after["suspects"]]
+
+    orders = tested_shop / "orders.py"
+    rewrite(orders, '"Price"', '"prize"')
+    editor.open(orders)
+    assert "prize" in (await editor.explain_run(shell(tested_shop, "pytest")))["summary"]
 
 
 async def test_the_hover_links_to_what_the_line_uses_of_a_library(editor, project):

@@ -19,6 +19,7 @@ from tracewhy.lsp.explanation import Explanation, track_files
 from tracewhy.lsp.folders import Folder, Located, locate_in_best
 from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import Question
+from tracewhy.lsp.repeats import stories_repeated
 from tracewhy.lsp.server import Server
 from tracewhy.lsp.tracking import TrackedFile
 from tracewhy.model import Failure, Report
@@ -75,19 +76,9 @@ async def _alone(server: Server, coroutine: Coroutine[Any, Any, T]) -> T:
 
 async def _explain(server: Server, question: Question) -> tuple[Explanation, Report]:
     await server.restored.wait()
-    # A second click in one run's output must not rank it again, against code that may have been mended since.
-    known = next((each for each in server.recent if each.key == question.key and each.digest == question.digest), None)
-    if (
-        known
-        and question.run
-        and not known.ranking
-        and (cause := known.cause_of(await server.read(question.focus))) >= 0
-    ):
-        known.choose(cause)
-        server.show(known)
-        if known.can_rank:
-            await _rank_chosen(server, known)
-        return known, known.whole
+    earlier = next((each for each in server.recent if each.key == question.key), None)
+    if earlier and question.run and await _answer_from(server, earlier, question):
+        return earlier, earlier.whole
     folders = server.folders.current(question.near)
     located, files, focus = await server.read(_locate, question, folders, server.documents.texts())
     explanation = server.new_explanation(question.key, question.label, located.folder, located.workspace)
@@ -103,6 +94,25 @@ async def _explain(server: Server, question: Question) -> tuple[Explanation, Rep
         await _rank_chosen(server, explanation, focus)
     look_up(server, explanation, explanation.report.suspects[:1])
     return explanation, report
+
+
+async def _answer_from(server: Server, earlier: Explanation, question: Question) -> bool:
+    """For a second click in one run's output, or a rerun that brings nothing new: the code may be mended by now."""
+    focus, rerun = await server.read(lambda: (question.focus(), question.read()))
+    if earlier.ranking or earlier.is_restored or not any(story.summary for story in earlier.stories):
+        return False
+    if earlier.digest != question.digest:
+        if not (stories := stories_repeated(earlier, rerun)):
+            return False
+        earlier.stories, earlier.chosen, earlier.visited = stories, 0, 0
+    if focus and earlier.cause_of(focus) < 0:
+        return False
+    earlier.run, earlier.digest, earlier.label = question.run, question.digest, question.label
+    earlier.choose(earlier.cause_of(focus))
+    server.add(earlier)
+    if earlier.can_rank:
+        await _rank_chosen(server, earlier)
+    return True
 
 
 def _locate(

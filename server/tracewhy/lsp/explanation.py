@@ -178,6 +178,11 @@ def placed_frames(failure: Failure) -> Iterator[tuple[Frame, Location]]:
 
 def track_files(report: Report, workspace: Workspace) -> dict[str, TrackedFile]:
     """Remember the explained text of every file that the report points into."""
+    files = files_named(report, workspace)
+    return {file: TrackedFile(source.text if (source := workspace.source(file)) else "") for file in files}
+
+
+def files_named(report: Report, workspace: Workspace) -> set[str]:
     files = {location.file for failure in report.failures for _, location in placed_frames(failure)}
     for suspect in (suspect for story in causes.stories(report) for suspect in story.suspects):
         files.add(suspect.file)
@@ -186,4 +191,4 @@ def track_files(report: Report, workspace: Workspace) -> dict[str, TrackedFile]:
         files.update(step.location.file for evidence in suspect.evidence for step in evidence.path)
         files.update(step.location.file for step in answer.related(suspect))
         files.update(edit.file for edit in (suspect.fix.edits if suspect.fix else ()))
-    return {file: TrackedFile(source.text if (source := workspace.source(file)) else "") for file in files}
+    return files

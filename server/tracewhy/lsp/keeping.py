@@ -16,7 +16,7 @@ from pathlib import Path
 from lsprotocol.converters import get_converter
 
 from tracewhy.lsp.command_lines import Run
-from tracewhy.lsp.explanation import Explanation
+from tracewhy.lsp.explanation import Explanation, files_named
 from tracewhy.lsp.folders import Folder
 from tracewhy.lsp.tracking import Print, TrackedFile, prints_of
 from tracewhy.model import Error, Failure, Report, Suspect
@@ -105,9 +105,8 @@ class Keeper:
             return
         self._file.parent.mkdir(parents=True, exist_ok=True)
         text = json.dumps({__version__: self._converter.unstructure(kept)})
-        with tempfile.NamedTemporaryFile(
-            "w", dir=self._file.parent, delete=False
-        ) as draft:  # only the user may read it
+        # Only the user may read a file that is made this way.
+        with tempfile.NamedTemporaryFile("w", dir=self._file.parent, delete=False) as draft:
             draft.write(text)
         os.replace(draft.name, self._file)
 
@@ -124,7 +123,8 @@ def _restored(kept: Kept, folder: Folder, texts: Mapping[Path, str]) -> Restored
         text = workspace.text(file).text
         unmasked = dict(zip(now[file], prints_of(text), strict=True))
         files[file] = TrackedFile(text, [unmasked.get(each, each) for each in prints])
-    notices = (_CHANGED,) * (now != kept.files)
+    changed = {file for file, prints in kept.files.items() if prints != now[file]}
+    notices = (_CHANGED,) * any(changed & files_named(story, workspace) for story in kept.stories)
     stories = tuple(replace(each, notices=tuple(dict.fromkeys(each.notices + notices))) for each in kept.stories)
     return Restored(kept, folder, workspace, stories, files)
 

@@ -18,6 +18,10 @@ _PYTEST_TOTALS = re.compile(r"^[= ]*(\d+ \w+(?:, \d+ \w+)*) in [\d.]+s", re.MULT
 _PYTEST_BAD = ("failed", "error", "errors")
 _PYTEST_STOPPED = re.compile(r"^!+ .* !+$", re.MULTILINE)
 _UNITTEST_PASSED = re.compile(r"^Ran [1-9]\d* tests? in .*\n+OK\b", re.MULTILINE)
+_UNITTEST_FAILED = re.compile(r"^FAILED \((.*)\)$", re.MULTILINE)
+_JEST_FAILED = re.compile(r"^ *Tests:? +(\d+ failed)", re.MULTILINE)
+_BAD_COUNT = re.compile(r"(?:^|errors=|(?<!expected )failures=)(\d+)")
+_WHOLE_SUITE = re.compile(r"^ERROR: setUp[CM]|_FailedTest|Test suite failed to run|Failed Suites", re.MULTILINE)
 # How each runner lists a test that passed, when it is verbose.
 _LISTED_AS_PASSED = {
     "pytest": r"^{0} PASSED|PASSED {0} *$",
@@ -63,7 +67,7 @@ class Outcome:
             return None
         if not (self.run.folder and self.run.folder.is_relative_to(root)):
             return story
-        passed = [failure for failure in tests if failure.test and self._has_passed(failure.test, folder)]
+        passed = [f for f in tests if f.test and self._has_passed(f.test, folder, is_same_command=key == self.run.key)]
         if len(passed) == len(tests) > 0:
             return None
         return replace(story, failures=tuple(f for f in story.failures if f not in passed)) if passed else story
@@ -72,17 +76,26 @@ class Outcome:
         """A program may log its error and go on."""
         return not {*map(_wording, failures)}.isdisjoint(map(_wording, self.errors))
 
-    def _has_passed(self, test: FailedTest, folder: Path) -> bool:
+    def _has_passed(self, test: FailedTest, folder: Path, *, is_same_command: bool) -> bool:
         listed = _LISTED_AS_PASSED.get(test.runner)
         if any(each.test and each.test.name == test.name for each in self.errors):
             return False
         if listed and re.search(listed.format(re.escape(test.name)), self.text, re.MULTILINE):
             return True
-        if test.runner == "unittest" and _UNITTEST_PASSED.search(self.text) and self.run.folder == folder:
+        if test.runner in ("jest", "vitest"):
+            return is_same_command and "bail" not in self.run.command and self._names_all_failed(_JEST_FAILED)
+        has_ended = _UNITTEST_PASSED.search(self.text) or self._names_all_failed(_UNITTEST_FAILED)
+        if test.runner == "unittest" and has_ended and self.run.folder == folder:
             runs = (self.run.targets(runner) for runner in ("unittest", "manage.py test"))
             labels = next((each for each in runs if each is not None), None)
             return labels == [] or any(f"{test.name}.".startswith(f"{label}.") for label in labels or ())
         return test.runner == "pytest" and self._pytest_passed(os.path.normpath(folder / test.name))
+
+    def _names_all_failed(self, totals: re.Pattern[str]) -> bool:
+        """Each failure that the runner counts is one test's, and not that of a whole file or class."""
+        names = [each.test.name for each in self.errors if each.test]
+        counted = sum(int(number) for line in totals.findall(self.text)[-1:] for number in _BAD_COUNT.findall(line))
+        return len(names) == counted > 0 and not _WHOLE_SUITE.search(self.text)
 
     def _pytest_passed(self, node: str) -> bool:
         """It ran to its end, over this test, and every failure that it counts is known to be another's."""

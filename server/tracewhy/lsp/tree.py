@@ -17,6 +17,8 @@ from tracewhy.text.sentences import count
 
 Node = dict[str, Any]  # `Node` in client/src/protocol.ts
 
+_NAME_SEPARATORS = {"unittest": ".", "vitest": " > ", "jest": " › "}
+
 
 def tree(explanation: Explanation) -> list[Node]:
     stories = explanation.stories
@@ -82,7 +84,7 @@ def _failure(explanation: Explanation, failure: Failure, *, is_alone: bool) -> N
         "expanded": is_alone,
     }
     if test := failure.test:
-        name = test.name.rpartition("." if test.runner == "unittest" else "::")[2]
+        name = test.name.rpartition(_NAME_SEPARATORS.get(test.runner, "::"))[2]
         node |= {"kind": "test", "label": words.plain(name), "tooltip": f"{words.plain(test.name)}\n{node['tooltip']}"}
     return node
 
