@@ -119,10 +119,8 @@ describe("VS Code with several failures", () => {
   });
 
   test("a restart and a reload keep both causes, and a mended line stale", async () => {
-    await code.click(VIEW_ROW, /TypeError.*1 test/);
-    await code.seeCursor("labels.py", 6);
-    await code.command("Show or Focus Hover");
-    await code.click(".monaco-hover a", /^Write/);
+    await code.goToRow(/TypeError.*1 test/, "labels.py", 6);
+    await (await code.hoverLink(/^Write/)).click();
     await code.see(LENS, "stale");
     await code.command("File: Save");
     await code.seeNo(".tab.dirty");

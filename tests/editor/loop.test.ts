@@ -42,8 +42,7 @@ describe("VS Code on a Django project", () => {
     await code.click(OFFER, "Explain");
     await code.seeCursor("book_list.html", lineOf(template, "{% url"));
     await code.see(LENS, "Suspect 1");
-    await code.command("Show or Focus Hover");
-    await code.see(".monaco-hover a", /urls\.py:\d/);
+    await code.hoverLink(/urls\.py:\d/);
     await code.see(".monaco-hover a", "Apply and rerun");
     const hover = await code.see(".monaco-hover-content", "Fix:");
     assert.ok(await hover.evaluate((content) => content.scrollHeight <= content.clientHeight + 1));
@@ -60,10 +59,12 @@ describe("VS Code on a Django project", () => {
   });
 
   test("the quick fix can rerun the command, which clears the failure", async () => {
-    await code.click(VIEW_ROW, "1. book_list.html");
-    await code.seeCursor("book_list.html", lineOf(template, "{% url"));
-    await code.page.keyboard.press("Control+.");
-    await code.see(".action-widget .monaco-list-row", "Apply the fix and rerun ‘python manage.py test’");
+    await code.goToRow("1. book_list.html", "book_list.html", lineOf(template, "{% url"));
+    await code.popUp(
+      "Quick Fix...",
+      ".action-widget .monaco-list-row",
+      "Apply the fix and rerun ‘python manage.py test’",
+    );
     await code.screenshot("the quick fixes");
     await code.page.keyboard.press("ArrowDown");
     await code.page.keyboard.press("Enter");

@@ -20,8 +20,7 @@ async function explainClipboard(): Promise<void> {
 }
 
 async function goToFirstSuspect(): Promise<void> {
-  await code.click(VIEW_ROW, /1\. .* · load_items/);
-  await code.seeCursor("orders.py", orders);
+  await code.goToRow(/1\. .* · load_items/, "orders.py", orders);
 }
 
 afterEach(({ name }) => code.screenshot(name));
@@ -50,8 +49,7 @@ describe("VS Code", () => {
     await code.command("Problems: Focus on Problems View");
     await code.see(PROBLEM, /Suspect 1 \(\d+%\) for KeyError/);
     await goToFirstSuspect();
-    await code.command("Show or Focus Hover");
-    await code.click(".monaco-hover a", `billing.py:${billing}`);
+    await (await code.hoverLink(`billing.py:${billing}`)).click();
     await code.seeCursor("billing.py", billing);
   });
 

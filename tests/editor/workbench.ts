@@ -173,6 +173,28 @@ export class Workbench {
     await (await this.see(selector, hasText)).click();
   }
 
+  /** The cursor may be there already, so it is the focus that shows that the click has had its effect. */
+  async goToRow(row: string | RegExp, file: string, line: number): Promise<void> {
+    await this.click(VIEW_ROW, row);
+    await this.see(".editor-instance .monaco-editor.focused");
+    await this.seeCursor(file, line);
+  }
+
+  /** Open a hover or a menu at the cursor. One that opens just before the marks change is closed again. */
+  async popUp(command: string, selector: string, hasText: string | RegExp): Promise<Locator> {
+    const found = this.page.locator(selector, { hasText }).filter({ visible: true }).last();
+    await persist(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.command(command);
+      await found.waitFor(BRIEFLY);
+    });
+    return found;
+  }
+
+  hoverLink(text: string | RegExp): Promise<Locator> {
+    return this.popUp("Show or Focus Hover", ".monaco-hover a", text);
+  }
+
   async reset(): Promise<void> {
     await this.page.keyboard.press("Escape");
     await this.command("Tracewhy: Clear");
