@@ -17,7 +17,7 @@ async def test_a_trace_becomes_marks_lenses_and_a_hover_until_cleared(editor, sh
     git(shop, "add", ".")
     git(shop, "commit", "-m", "Total the cart")
     await editor.start(shop)
-    trace, billing = crash(shop), shop / "billing.py"
+    trace, orders = crash(shop), shop / "orders.py"
 
     report = await editor.explain(trace)
 
@@ -25,29 +25,27 @@ async def test_a_trace_becomes_marks_lenses_and_a_hover_until_cleared(editor, sh
     assert [(each.file, each.line, each.confidence) for each in report.suspects] == [
         (each["file"], each["line"], each["confidence"]) for each in expected
     ]
-    by_rank = sorted(editor.marks(), key=lambda mark: int(mark.message.split()[1]))
-    assert len(by_rank) == sum(each.confidence >= 0.03 for each in report.suspects) < len(report.suspects)
-    assert [mark.severity == Severity.Hint for mark in by_rank] == [rank >= 3 for rank in range(len(by_rank))]
+    assert len(editor.marks()) == sum(each.confidence >= 0.03 for each in report.suspects) < len(report.suspects)
 
-    mark = editor.marks(billing)[0]
-    assert text_at(billing.read_text("utf-8"), mark.range) in ('item["price"]', '"price"', "price")
+    mark = editor.marks(orders)[0]
+    assert text_at(orders.read_text("utf-8"), mark.range) == "Price"
     chain = [(each.message, each.location.range.start.line) for each in mark.related_information]
     assert chain[-3:] == [("KeyError in calculate_total", 3), ("called from main", 6), ("called from main.py", 9)]
 
-    lens = (await editor.lenses(billing))[0]
-    assert re.fullmatch(r"Suspect [12] · <?\d+% · .+", lens.command.title)
+    lens = (await editor.lenses(orders))[0]
+    assert re.fullmatch(r"Suspect 1 · <?\d+% · .+", lens.command.title)
     assert lens.command.command == "tracewhy.showReport"
 
     async with asyncio.timeout(30):
-        while "Total the cart" not in (hover := await editor.hover(billing, mark.range.start)):
+        while "Total the cart" not in (hover := await editor.hover(orders, mark.range.start)):
             await asyncio.sleep(0.02)
-    assert "`calculate_total`" in hover
-    assert uri(shop / "orders.py") + "#L4" in links_in(hover)
-    assert await editor.hover(billing, types.Position(4, 6)) is None
+    assert "`load_items`" in hover
+    assert uri(shop / "billing.py") + "#L4" in links_in(hover)
+    assert await editor.hover(orders, types.Position(4, 6)) is None
 
     await editor.run("tracewhy.clear")
     assert editor.marks() == []
-    assert await editor.lenses(billing) == []
+    assert await editor.lenses(orders) == []
 
 
 async def test_an_editor_with_no_extension_gets_there_by_code_actions(editor, shop, tmp_path):
@@ -64,17 +62,28 @@ async def test_an_editor_with_no_extension_gets_there_by_code_actions(editor, sh
 
     top = types.Range(types.Position(0, 0), types.Position(0, 0))
     (action,) = await editor.actions(log, top)
-    report = await editor.run(action.command.command, *action.command.arguments)
-    for command in ("nextSuspect", "previousSuspect", "previousSuspect", "showReport"):
-        await editor.run(f"tracewhy.{command}")
+    await editor.run(action.command.command, *action.command.arguments)
+    await editor.run("tracewhy.showReport")
 
-    *visits, opened = editor.client.shown_documents
-    places = [(uri(shop / each["file"]), each["line"]) for each in report["suspects"] if each["confidence"] >= 0.03]
-    assert [(each.uri, each.selection.start.line + 1) for each in visits] == [places[i] for i in (0, 1, 0, -1)]
+    visit, opened = editor.client.shown_documents
+    assert (visit.uri, visit.selection.start.line) == (uri(shop / "orders.py"), 3)
     assert opened.uri.endswith(".md")
     assert not opened.uri.startswith(uri(shop))
     assert (await editor.run("tracewhy.report")).startswith("# Bug Localization Report")
     assert "def load_items" in await editor.run("tracewhy.context")
+
+
+async def test_the_suspects_of_a_failure_with_no_diagnosis_are_stepped_through(editor, shop):
+    await editor.start(shop)
+    report = await editor.run("tracewhy.explain", crash(shop).replace("KeyError: 'price'", "RuntimeError: no total"))
+    for command in ("nextSuspect", "previousSuspect", "previousSuspect"):
+        await editor.run(f"tracewhy.{command}")
+
+    places = [(uri(shop / each["file"]), each["line"]) for each in report["suspects"] if each["confidence"] >= 0.03]
+    visits = [(each.uri, each.selection.start.line + 1) for each in editor.client.shown_documents]
+    assert visits == [places[i] for i in (0, 1, 0, -1)]
+    by_rank = sorted(editor.marks(), key=lambda mark: int(mark.message.split()[1]))
+    assert [mark.severity == Severity.Hint for mark in by_rank] == [rank >= 3 for rank in range(len(places))]
 
 
 async def test_a_quick_fix_mends_the_program_even_after_the_line_has_moved(editor, shop):
@@ -98,25 +107,25 @@ async def test_a_quick_fix_mends_the_program_even_after_the_line_has_moved(edito
 
 async def test_marks_follow_unsaved_text_and_turn_stale(editor, shop):
     await editor.start(shop, watching=True)
-    billing = shop / "billing.py"
-    saved = billing.read_text("utf-8")
-    unsaved = editor.open(billing, "# form feed \f and \u2028 end no line\n" + saved)
+    orders = shop / "orders.py"
+    saved = orders.read_text("utf-8")
+    unsaved = editor.open(orders, "# form feed \f and \u2028 end no line\n" + saved)
     await editor.explain(crash(shop))
 
     def is_at(line, stale=False):
-        mark = editor.marks(billing)[0]
+        mark = editor.marks(orders)[0]
         return mark.range.start.line == line and mark.message.startswith("Stale") == stale
 
     assert is_at(4)
-    editor.change(billing, "\r\n\r\n" + unsaved)
+    editor.change(orders, "\r\n\r\n" + unsaved)
     await until(lambda: is_at(6))
-    editor.change(billing, unsaved.replace('"price"', '"cost"'))
+    editor.change(orders, unsaved.replace('"Price"', '"cost"'))
     await until(lambda: is_at(4, stale=True))
-    assert "stale" in (await editor.lenses(billing))[0].command.title
-    editor.close(billing)
+    assert "stale" in (await editor.lenses(orders))[0].command.title
+    editor.close(orders)
     await until(lambda: is_at(3))
-    billing.write_text("\n" * 9 + saved, "utf-8")
-    editor.tell_file_changed(billing, types.FileChangeType.Changed)
+    orders.write_text("\n" * 9 + saved, "utf-8")
+    editor.tell_file_changed(orders, types.FileChangeType.Changed)
     await until(lambda: is_at(12))
 
 
@@ -124,7 +133,7 @@ async def test_the_trace_picks_its_folder_and_new_files_are_seen(editor, shop, p
     other = project("--- main.py\nprint()\n")
     await editor.start(other, shop, watching=True)
     await editor.explain(crash(shop))
-    assert editor.marks(shop / "billing.py")
+    assert editor.marks(shop / "orders.py")
     assert editor.registrations[0].registrations[0].method == types.WORKSPACE_DID_CHANGE_WATCHED_FILES
 
     (other / "late.py").write_text("1 / 0\n")
@@ -139,7 +148,7 @@ async def test_a_lone_file_needs_no_folder(editor, shop):
         await editor.explain(crash(shop))
     editor.open(shop / "main.py")
     await editor.explain(crash(shop))
-    assert editor.marks(shop / "billing.py")
+    assert editor.marks(shop / "orders.py")
 
 
 async def test_a_folder_opened_through_a_link_keeps_its_spelling(editor, shop, tmp_path):
@@ -147,7 +156,7 @@ async def test_a_folder_opened_through_a_link_keeps_its_spelling(editor, shop, t
     link.symlink_to(shop)
     await editor.start(link)
     await editor.explain(crash(shop))
-    assert editor.marks(link / "billing.py")
+    assert editor.marks(link / "orders.py")
 
 
 async def test_text_from_a_trace_stays_text(editor, project, tmp_path):

@@ -48,24 +48,24 @@ async def test_frames_come_before_ranking_which_can_be_stopped_or_superseded(edi
 
 async def test_a_burst_answers_every_request_and_ends_in_the_right_state(editor, shop):
     await editor.start(shop)
-    billing, trace, chance = shop / "billing.py", crash(shop), random.Random(7)
-    text = editor.open(billing)
+    orders, trace, chance = shop / "orders.py", crash(shop), random.Random(7)
+    text = editor.open(orders)
     asked = []
     for number in range(150):
-        editor.change(billing, "\n" * chance.randrange(5) + text)
-        asked += [editor.explain(trace, msg_id=number), editor.hover(billing, types.Position(4, 32))]
+        editor.change(orders, "\n" * chance.randrange(5) + text)
+        asked += [editor.explain(trace, msg_id=number), editor.hover(orders, types.Position(4, 52))]
         if chance.random() < 0.4:
             editor.client.cancel_request(types.CancelParams(chance.randrange(number + 1)))
         if chance.random() < 0.2:
             await asyncio.sleep(0.02)
     last = editor.explain(trace)
-    editor.change(billing, "\n" * 20 + text)
+    editor.change(orders, "\n" * 20 + text)
 
     async with asyncio.timeout(60):
         answers = await asyncio.gather(*asked, return_exceptions=True)
     assert {type(each) for each in answers if isinstance(each, Exception)} == {JsonRpcRequestCancelled}
     assert (await last).suspects
-    await until(lambda: editor.marks(billing)[0].range.start.line == 23)
+    await until(lambda: editor.marks(orders)[0].range.start.line == 23)
 
 
 async def test_bad_requests_get_a_reason_and_lose_nothing(editor, shop, monkeypatch):
