@@ -21,7 +21,7 @@ async function callTool(name: string, input: object): Promise<string> {
   await code.command("Probe: Call a Tool");
   await code.see(".monaco-dialog-box", "Secrets are masked");
   await code.click(".monaco-dialog-box .monaco-button", /Yes|Allow|OK/);
-  await code.see(OFFER, `answer-${calls}`);
+  await code.until(() => fs.existsSync(file) && fs.statSync(file).size > 0);
   return fs.readFileSync(file, "utf8");
 }
 

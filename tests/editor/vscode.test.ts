@@ -23,6 +23,13 @@ async function goToFirstSuspect(): Promise<void> {
   await code.goToRow(/1\. .* · load_items/, "orders.py", orders);
 }
 
+/** What the server has saved so far for its successor. */
+function kept(): string {
+  const storage = path.join(scratch, "data/User/workspaceStorage");
+  const files = fs.readdirSync(storage).map((id) => path.join(storage, id, "tracewhy.tracewhy/explanations.json"));
+  return files.map((file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8") : "")).join("");
+}
+
 afterEach(({ name }) => code.screenshot(name));
 after(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
@@ -66,13 +73,10 @@ describe("VS Code", () => {
   });
 
   test("the report and the context can be copied, and breakpoints set", async () => {
-    const clipboard = () => code.page.evaluate(() => navigator.clipboard.readText());
     await code.command("Tracewhy: Copy Report");
-    await code.see(OFFER, "Report copied");
-    assert.match(await clipboard(), /^# Bug Localization Report/);
+    await code.seeCopied(/^# Bug Localization Report/);
     await code.command("Tracewhy: Copy Context for an Assistant");
-    await code.see(OFFER, "Context copied");
-    assert.match(await clipboard(), /def load_items/);
+    await code.seeCopied(/^# Failure context.*def load_items/s);
     await code.command("Tracewhy: Set Breakpoints on the Top Suspects");
     await code.see(".monaco-editor .codicon-debug-breakpoint");
     await code.command("Remove All Breakpoints");
@@ -109,10 +113,13 @@ describe("VS Code", () => {
     await explainClipboard();
     const [server] = code.serverProcessIds();
     assert.ok(server);
+    await code.until(() => kept().includes('"diagnosis": {'));
     process.kill(server, "SIGKILL");
-    await code.seeNo(VIEW_ROW, "KeyError");
+    await code.until(() => code.serverProcessIds().some((id) => id !== server));
     await code.see(VIEW_ROW, "1. ");
     await code.see(LENS, "Suspect 1");
+    await code.command("Tracewhy: Copy Report");
+    await code.seeCopied(/Primary Suspect.*orders\.py/s);
     assert.equal(code.serverProcessIds().length, 1);
   });
 

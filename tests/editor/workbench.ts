@@ -149,6 +149,10 @@ export class Workbench {
     await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
   }
 
+  async seeCopied(text: RegExp): Promise<void> {
+    await this.until(async () => text.test(await this.page.evaluate(() => navigator.clipboard.readText())));
+  }
+
   async type(commandLine: string): Promise<void> {
     await this.command("Terminal: Focus on Terminal View");
     await this.see(".terminal-wrapper.active .xterm.focus");
@@ -243,10 +247,10 @@ export class Workbench {
   }
 
   /** Wait for something that the page does not show. */
-  async until(holds: () => boolean): Promise<void> {
+  async until(holds: () => boolean | Promise<boolean>): Promise<void> {
     await persist(async () => {
       await this.page.waitForTimeout(100);
-      assert.ok(holds());
+      assert.ok(await holds());
     }, 300);
   }
 

@@ -16,7 +16,6 @@ export function activate(context: vscode.ExtensionContext): void {
       const call = JSON.parse(await vscode.env.clipboard.readText()) as { name: string; input: object; file: string };
       const { content } = await (vscode.lm as unknown as Tools).invokeTool(call.name, { input: call.input });
       fs.writeFileSync(call.file, content.map(({ value }) => value).join(""));
-      vscode.window.setStatusBarMessage(`Answered in ${call.file}`, 5000);
     }),
   );
 }
