@@ -7,10 +7,11 @@ from pathlib import PurePosixPath
 
 from tracewhy.model import Definition, Error, Frame, Report
 from tracewhy.render import answer
-from tracewhy.render.text import one_line, shown_name
+from tracewhy.render.text import one_line, shown_name, split_code
 
 # VS Code draws `$(name)` as an icon, and makes `[text](target)` a link even in a plain notification.
 _WIDGET_MARKUP = re.compile(r"(?<=[$\]])(?=\()")
+_QUALIFIED_ERROR = re.compile(r"(?:[a-z_]\w*\.)+(?!Error$|Exception$)([A-Z][\w.$]*)")
 
 
 def plain(text: str, limit: int = 300) -> str:
@@ -18,14 +19,25 @@ def plain(text: str, limit: int = 300) -> str:
     return line if len(text) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def sentence(text: str, limit: int = 300) -> str:
+    """One of ours, with quotes for its backticks, which only markdown would draw as code."""
+    return plain("".join(f"‘{part}’" if is_code else part for part, is_code in split_code(text)), limit)
+
+
 def inert(text: str, limit: int = 300) -> str:
     """For lenses, the status bar and notifications, which have a markup of their own and no way to escape it."""
     return _WIDGET_MARKUP.sub("\u200b", plain(text, limit))
 
 
+def error_name(error: Error) -> str:
+    """Without its package, which would fill a side bar, unless the name says nothing alone, as in `re.error`."""
+    found = _QUALIFIED_ERROR.fullmatch(error.type or "")
+    return found[1] if found else error.type or ""
+
+
 def headline(error: Error, limit: int = 120) -> str:
     message = error.message.strip().partition("\n")[0]
-    return plain(": ".join(filter(None, (error.type, message))) or "Stack trace", limit)
+    return plain(": ".join(filter(None, (error_name(error), message))) or "Stack trace", limit)
 
 
 def title(report: Report, limit: int = 120) -> str:
@@ -37,7 +49,7 @@ def title(report: Report, limit: int = 120) -> str:
 def doubt(report: Report) -> str | None:
     """Why there is no answer, unless there is one."""
     found = answer.no_answer(report)
-    return ": ".join(filter(None, found)).replace("`", "") if found else None
+    return sentence(": ".join(filter(None, found)), 1000) if found else None
 
 
 def short_name(definition: Definition) -> str:
