@@ -1,4 +1,4 @@
-"""Node.js and the JavaScript language. The other JavaScript tables share its pattern fragments."""
+"""Node.js: its modules, its environment, files and `fetch`. The other JavaScript tables share its pattern fragments."""
 
 from tracewhy.knowledge.meanings import At, Check, Given, Meaning, Scope, Unless
 
@@ -23,18 +23,48 @@ EXPORTS_NAME = (
 )
 IMPORTED_BY_NAME = r"(?<!as )(?<!type )\b(?P<at>{name})\b(?=[\w\s,$]{0,600}\}\s*from\s*" + SPECIFIER + ")"
 UNDEFINED = r"Cannot read propert(?:y|ies of undefined \(reading) '(?P<property>[\w$]+)'"
-ASSERTION = r"AssertionError|expect\(received\)"
+NO_ELEMENT = r"Unable to find (?:an? |role=)"
+ASSERTION = r"AssertionError|\bexpect\((?:received|element|jest\.fn\(\))\)|, got \d{3} \"|" + NO_ELEMENT
+WRONG_VALUE = ASSERTION + r"|properties of undefined|Cannot destructure|undefined is not iterable"
+TIMEOUT = r"Test timed out in|Exceeded timeout of|Timeout of \d+ms exceeded"
+TESTS = "*.test.* *.spec.* __tests__/* test/*.[jt]s tests/*.[jt]s"
+JSX = "*.[jt]sx *.js"
+VERB = r"(?:get|post|put|patch|delete|all)"
+# The project's ids are numbers, as `ids` shows, and none is made as text.
+NUMERIC_IDS = (
+    Given(CODE + " *.json", r"\bid\"?\s*:\s*(?:\d|number\b|\w+\+\+|\+\+|\w+\.length|Date\.now\(\)(?!\.)|Math\.max"
+          r"|z\.number)|\bid = \w+\+\+", "ids", "has a numeric id"),
+    Unless(CODE, r"\bid\s*[:=]\s*(?:String\(|(?:crypto\.)?randomUUID\(|uuid\w*\(|nanoid\()"),
+)  # fmt: skip
+# One character that is still inside the top-level declaration.
+INSIDE = r"(?:(?!^\})[\s\S])"
+# What stands in a block before something at its own level, and in a tag before its end.
+IN_BLOCK = r"(?:[^{}]|\{" + BLOCK + r"\}){0,1500}?"
+IN_TAG = r"(?:[^<>{}]|\{" + BLOCK + r"\})"
+# One argument of a call, or the value of one property.
+VALUE = r"(?:[^(){}\[\],;]|\(" + ARGUMENTS + r"\)|\{" + BLOCK + r"\}|\[[^\[\]]{0,300}\]){1,400}+"
+# The calls that follow in a chain, as few as will do.
+CHAIN = r"(?:\s*\??\.\w+(?:<[^<>]{1,60}>)?\(" + ARGUMENTS + r"\)){0,12}?\s*"
 
 _BAD_IMPORT = r"is not a (?:function|constructor)|properties of undefined"
 _USED = Given(Scope.FAILING, r"(?<![.\w$])(?P<name>[A-Za-z_]\w*)")
-_WRONG_VALUE = ASSERTION + r"|properties of undefined|Cannot destructure|undefined is not iterable"
-_RETURNS = r"(?:(?!^\})[\s\S]){0,3000}?^(?: {2}| {4}|\t)return\s*"
 _ES_MODULE = "The file runs as an ES module, where CommonJS's "
 _IMPORT = r"Cannot use import statement outside a module|Unexpected token 'export'"
-_DATE_METHOD = r"(?P<method>get(?:Time|FullYear|Month|Date|Day|Hours|UTC\w+)|to(?:ISO|Date|LocaleDate|UTC)String)"
-_NOT_A_DATE = r"(?<![\w.$])(?P<value>[\w.$]+)\." + _DATE_METHOD + " is not a function"
 _VARIABLE = r"\bprocess\.env\.(?P<variable>[A-Z]\w*)\b"
 _REQUIRED = r"\s*=\s*require\(\s*" + SPECIFIER + r"\s*\)(?![.(])"
+
+
+def got(status: str) -> str:
+    """A test received this status, in the words of Vitest, Chai, supertest, Jest or `node:assert`."""
+    return rf"expected {status} to (?:be|(?:deeply )?equal) \d|, got {status} \"|Received: {status}$|^{status} !== \d"
+
+
+def without(words: str, limit: int = 900) -> str:
+    """The rest of a block, up to its closing brace, if `words` is nowhere in it."""
+    inner = rf"(?!{words})[^{{}}]"
+    for _ in range(3):
+        inner = rf"(?!{words})[^{{}}]|\{{(?:{inner}){{0,{limit}}}+\}}"
+    return rf"(?:{inner}){{0,{limit}}}+\}}"
 
 
 def _in_file(error: str) -> str:
@@ -282,159 +312,66 @@ MEANINGS = (
         is_settled=False,
     ),
     Meaning(
-        "timestamp_for_date", _NOT_A_DATE,
-        (At(Scope.PATH, r"\b{value:last}\s*[:=]\s*(?P<at>Date\.now\(\))(?=\s*(?:[,;}]|$))"),),
-        "`{value}` is a number, not a Date",
-        "`Date.now()` at {place} gives a number of milliseconds, which has no `{method}`.",
-        "Write `new Date()`.", write="new Date()",
+        "callback_api_awaited", r'The "(?:cb|callback)" argument must be of type function',
+        (Given(Scope.FAILING, r"\b(?P<method>(?:read|write|append|copy)File|readdir|mkdir|stat|unlink|rm|rename"
+               r"|access)\(", "call"),
+         At(Scope.SAME_FILE, r"(?:from |require\()[\"'](?P<at>(?P<spec>(?:node:)?fs))[\"'](?!\)\.promises)")),
+        "`{method}` from `{spec}` needs a callback",
+        "{place} loads the callback version of the module, and {call} calls `{method}` with no callback.",
+        "Load `{spec}/promises`, whose functions can be awaited.",
     ),
     Meaning(
-        "date_from_json", _NOT_A_DATE,
-        (Given(Scope.REACHED, r"\bJSON\.parse\(|\.json\(\)|\breq\.body\b", "parse", "takes the data from JSON"),
-         Unless(Scope.REACHED, r"\b{value:last}\s*[:=]\s*Date\.now\(\)"),
-         At(Scope.FAILING, r"(?P<at>{value})\.{method}\(")),
-        "`{value}` is not a Date",
-        "JSON has no dates, so a date that comes through {parse} is a string, whatever its declared type, and has no "
-        "`{method}`.",
-        "Convert it with `new Date({value})`, best where the JSON is read.", is_settled=False,
+        "file_read_as_bytes", r"\.(?:split|trim|replace|replaceAll|match|startsWith) is not a function|\bBuffer\b",
+        (At(Scope.PATH, r"\b(?P<method>readFile(?:Sync)?)\((?P<at>(?P<path>" + VALUE + r"))\)(?!\)?\.toString)"),
+         Unless(Scope.SAME_FUNCTION, r"\.toString\(|JSON\.parse|\bBuffer\b")),
+        "the file is read as bytes",
+        "Without an encoding, `{method}` at {place} gives a Buffer, not a string.",
+        'Pass `"utf8"` as the second argument.', write='{path}, "utf8"',
     ),
     Meaning(
-        "invalid_date", r"RangeError: Invalid time value",
-        (At(Scope.PATH, r"\bnew Date\(\s*(?P<value>[\w.$]+)\s*\)"),),
-        "`new Date({value})` is an invalid date",
-        "`new Date` does not throw when it cannot read its argument. It gives an Invalid Date, which fails only when "
-        "it is formatted.",
-        "Make `{value}` a timestamp or an ISO date such as `2025-01-31`.", is_settled=False,
+        "object_written",
+        r'The "(?:data|chunk)" argument must be of type string.*Received an instance of (?:Object|Array)',
+        (At(Scope.FAILING, r"\b(?P<method>(?:write|append)File(?:Sync)?(?=\(" + VALUE + r",)|end|write)\((?:" + VALUE
+            + r",\s*(?![\"']))??(?!\s|JSON\.)(?P<at>(?P<value>" + VALUE + r"))(?:\)|,\s*[\"']utf)"),),
+        "`{method}` is given an object",
+        "`{method}` writes only text or bytes, and `{value}` at {place} is neither.",
+        "Write `JSON.stringify({value})`.", write="JSON.stringify({value})",
     ),
     Meaning(
-        "this_in_callback", UNDEFINED,
-        (Given(Scope.FAILING, r"\bthis\.{property}\b", "use"),
-         At(Scope.SAME_CLASS, r"\.(?:map|forEach|filter|find|some|every|reduce|sort|then|catch)\(\s*(?:async )?"
-            r"(?P<at>function)\s*\([^()]{0,80}\)\s*\{(?=[^}]{0,600}\bthis\.{property}\b)" + BLOCK
-            + r"\}(?!\s*(?:,\s*this|\.bind))")),
-        "a `function` callback loses `this`",
-        "The callback at {place} is a plain `function`, which has a `this` of its own, so `this.{property}` is read "
-        "from `undefined`.",
-        "Make it an arrow function.",
+        "exports_reassigned", r"is not a (?:function|constructor)|must be a function|properties of undefined",
+        (Given(Scope.SAME_FILE, r"\brequire\(\s*" + SPECIFIER, "importer", "loads `{spec}`"),
+         Unless(MODULE, r"\bmodule\.exports\b"), At(MODULE, r"^(?P<at>exports|module\.export)\s*=")),
+        "`{spec}` exports nothing",
+        "`require` gives `module.exports`, which the assignment at {place} does not change, so {importer} gets an "
+        "empty object.",
+        "Assign to `module.exports`.", write="module.exports",
     ),
     Meaning(
-        "method_loses_this", UNDEFINED + r"|\bthis\.\w+ is not a function",
-        (Given(Scope.FAILING, r"\bthis\.(?:\w+\.)?{property}", "use", "needs `this`"),
-         Given(Scope.SAME_FUNCTION, r"\A\s*(?:(?:public|private|protected|static|async)\s+)*(?P<method>\w+)\s*\("),
-         Unless(CODE, r"\.{method}\.bind\(|\bautoBind\(|\bbindAll\("),
-         At(CODE, r"(?:(?<!expect)\(|,|[^=!]=\{?|:)\s*(?P<at>(?P<owner>\w+(?:\.\w+){0,3})(?<!prototype)\.{method})"
-            r"(?=[ \t]*(?:[);}]|,(?!\s*(?:this|(?P=owner))\b)|$))")),
-        "`{method}` is passed without its `this`",
-        "{place} passes `{owner}.{method}` unbound, so it is called without its object, which {use} needs as `this`.",
-        "Write `{owner}.{method}.bind({owner})`, or wrap the call in an arrow function.",
-        write="{owner}.{method}.bind({owner})",
+        "body_not_awaited", r"is not a function|is not iterable|Promise ?[{\]]|" + WRONG_VALUE,
+        (At(Scope.REACHED, DECLARE + r"(?P<name>\w+|\{[\w\s,]{1,80}\})" + TYPE + r" = (?P<at>(?P<call>(?P<response>\w+)"
+            r"\.(?:json|text)\(\)))(?!\s*\.then)"),
+         Given(Scope.SAME_FUNCTION, r"\b{response} = await (?:\w+\.)?fetch\w*\("),
+         Unless(Scope.SAME_FUNCTION, r"\b(?:await|return) {name};|\b{name}\.then\b")),
+        "`{call}` is not awaited",
+        "`{call}` at {place} returns a promise of the body, and that promise is used as the data.",
+        "Write `await {call}`.", write="await {call}",
     ),
     Meaning(
-        "object_destructured_as_array", r"is not iterable",
-        (At(Scope.FAILING, DECLARE + r"(?P<at>\[\s*(?P<names>[\w\s,]{1,100}?)\s*\])\s*=\s*"
-            r"(?:await )?(?P<callee>\w+)\("),
-         Given(CODE, CALLEE + _RETURNS + r"\{", "source", "defines `{callee}`, which returns an object")),
-        "an object is destructured as an array",
-        "`{callee}` ({source}) returns an object, but {place} takes it apart with square brackets, as for an array.",
-        "Destructure with braces and the object's own property names, as in `{ {names} }`.",
+        "body_not_stringified", r"\[object Object\]|" + ASSERTION,
+        (At(Scope.REACHED, r"\b(?:fetch|new Request)\(" + VALUE + r",\s*\{" + IN_BLOCK
+            + r"\bbody:\s*(?P<at>(?P<value>\{"
+            + BLOCK + r"\}))"),),
+        "the request's body is an object",
+        "`fetch` does not serialize its body, so the object at {place} is sent as the text `[object Object]`.",
+        "Wrap it in `JSON.stringify(...)`.", write="JSON.stringify({value})",
     ),
     Meaning(
-        "array_destructured_as_object", _WRONG_VALUE + "|is not a function",
-        (At(Scope.FUNCTIONS, DECLARE + r"(?P<at>\{\s*(?!length\b)(?P<names>[A-Za-z][\w\s,]{0,100}?)\s*\})\s*=\s*"
-            r"(?:await )?(?P<callee>\w+)\(" + ARGUMENTS + r"\);?$"),
-         Given(CODE, CALLEE + _RETURNS + r"\[[^\[\]]{1,200}\](?: as const)?;?\s*\}", "source",
-               "defines `{callee}`, which returns an array"),
-         Unless(CODE, CALLEE + _RETURNS + r"[^\s\[]")),
-        "an array is destructured as an object",
-        "`{callee}` ({source}) returns an array, but {place} takes it apart with braces, which gives `undefined`.",
-        "Destructure with square brackets, in the array's order: `[{names}]`.",
-    ),
-    Meaning(
-        "object_iterated",
-        r"(?<![\w.$])(?P<value>[\w.$]+)(?:\.(?:map|forEach|filter|reduce|find) is not a func| is not iterable)",
-        (Given(Scope.PATH, r"\b{value:last}(?:\s*:\s*Record<.{1,80}>)?\s*=\s*(?:\{|Object\.fromEntries\()", "source",
-               "makes `{value}` a plain object"),
-         Unless(Scope.SAME_FILE, r"Symbol\.iterator|\b{value:last}\s*=\s*\["),
-         At(Scope.FAILING, r"(?<![\w.$]){value}\b(?=\.(?:map|forEach|filter|reduce|find)\(|\s*\))")),
-        "`{value}` is an object, not an array",
-        "{source} makes `{value}` a plain object, which cannot be iterated and has no array methods.",
-        "Go through `Object.entries({value})` or `Object.values({value})`.",
-    ),
-    Meaning(
-        "reduce_of_empty_array", r"Reduce of empty array with no initial value",
-        (At(Scope.FAILING, r"\.reduce(?:Right)?\("),),
-        "`reduce` has no initial value",
-        "Without an initial value `reduce` starts from the first element, and the array at {place} is empty.",
-        "Pass the initial value as the second argument, such as `0` for a sum.",
-    ),
-    Meaning(
-        "reduce_starts_from_object", r"\[object Object\]\d|\bNaN\b",
-        (At(Scope.REACHED, r"(?P<at>\.reduce\()\s*\((?P<sum>\w+)[^(),]{0,20},\s*(?P<item>\w+)[^(),]{0,30}\)\s*=>\s*"
-            r"(?P=sum)\s*\+\s*(?P=item)\.\w(?:[^(),]|\([^()]{0,80}\)){0,120}\)"),),
-        "`reduce` has no initial value",
-        "Without an initial value, `{sum}` at {place} starts as the whole first element, and not as a number.",
-        "Pass `0` as the second argument of `reduce`.",
-    ),
-    Meaning(
-        "callback_without_return", _WRONG_VALUE,
-        (At(Scope.REACHED, r"(?:[=:({]|\breturn|=>)\s*[\w.$?]+(?:\([^()]{0,60}\))?\s*"
-            r"(?:\.\w+\((?:[^()]|\([^()]{0,80}\)){0,200}\)\s*){0,3}?"
-            r"(?P<at>\.(?P<method>map|flatMap|filter|find|findIndex|some|every|reduce|sort)\(\s*" + PARAMETERS
-            + r"\s*=>\s*\{)(?:(?!\breturn\b|\bthrow\b|\bexpect\b)(?:[^{}]|\{[^{}]{0,200}\}(?<!;\})(?<!\s\s\})))"
-            r"{1,400}\}\s*[,)]"),
-         Unless(Scope.SAME_FUNCTION, r"\.{method}\(\s*" + PARAMETERS + r"\s*=>\s*\{[^}]{0,400}\breturn\b")),
-        "the `{method}` callback returns nothing",
-        "The arrow function at {place} has a body in braces and no `return`, so `{method}` gets `undefined` from it "
-        "for every element.",
-        "Add `return`, or drop the braces. An object literal needs parentheses around it: `=> ({ ... })`.",
-    ),
-    Meaning(
-        "async_map_not_awaited", r"Promise ?[{\]]|" + _WRONG_VALUE,
-        (At(Scope.REACHED, DECLARE + r"(?P<name>\w+)" + TYPE + r"\s*=\s*(?:await )?[\w.$]+\s*"
-            r"(?P<at>\.map\(\s*async\b)"),
-         Unless(Scope.SAME_FUNCTION, r"\bPromise\.(?:all|race|any)|\bfor await\b|\bawait {name}\[|\bof {name}\b")),
-        "`{name}` is an array of promises",
-        "An async callback returns a promise, so `map` at {place} gives an array of promises, which nothing awaits.",
-        "Wrap the call in `await Promise.all(...)`.",
-    ),
-    Meaning(
-        "async_predicate", ASSERTION,
-        (At(Scope.REACHED, r"\.(?P<method>filter|find|some|every)\(\s*async\b"),
-         Unless(Scope.SAME_FUNCTION, r"\bawait\s[^;]{0,80}\.{method}\(\s*async\b")),
-        "`{method}` is given an async callback",
-        "The async callback at {place} returns a promise, which is always truthy, so every element passes.",
-        "Await the answers first, with `Promise.all` and `map`, and then call `{method}` on those.",
-    ),
-    Meaning(
-        "async_for_each", ASSERTION,
-        (At(Scope.REACHED, r"(?P<at>\.forEach\(\s*async\b)" + ARGUMENTS + r"\);?\s*(?:return\b|\}|expect|assert)"),),
-        "`forEach` does not wait for its async callback",
-        "`forEach` at {place} drops the promises that its async callback returns, so the code after it runs before "
-        "they have finished.",
-        "Use a `for...of` loop with `await`, or `await Promise.all(...)` with `map`.",
-    ),
-    Meaning(
-        "map_parse_int", r"\bNaN\b",
-        (At(Scope.REACHED, r"\.map\(\s*(?P<at>(?:Number\.)?parseInt)\s*\)"),),
-        "`parseInt` takes the index for its radix",
-        "`map` at {place} passes each element's index as a second argument, which `parseInt` reads as the radix.",
-        "Write `(text) => parseInt(text, 10)`.", write="(text) => parseInt(text, 10)",
-    ),
-    Meaning(
-        "numbers_sorted_as_text", r"expected \[ ?-?\d|expected -?[\d.]+ to|^[-+] +-?[\d.]+,?$|^-?[\d.]+ !== -?\d",
-        (At(Scope.REACHED, r"(?<!keys\()(?:(?<![\w.])|(?<=\.\.\.))(?:\w+\.){0,3}(?P<name>\w+)"
-            r"[\])]{0,2}(?:\.slice\(\))?\s*(?P<at>\.(?P<method>sort|toSorted)\(\))"),
-         Given(Scope.SAME_FUNCTION, r"\b{name}\s*:\s*(?:readonly )?number\[\]|\b(?={name}\b)\w*"
-               r"(?i:price|amount|score|num(?:ber)?|total|duration|rating|count)s?\b")),
-        "`{method}()` compares numbers as text",
-        "Without a comparator, `{method}` at {place} orders the elements as strings, so 10 comes before 9.",
-        "Write `.{method}((a, b) => a - b)`.", write=".{method}((a, b) => a - b)",
-    ),
-    Meaning(
-        "month_counts_from_zero", r"(?:AssertionError|Expected)[\s\S]{0,200}?(?:\d{4}-\d\d?\b|\b\d\d?/\d{4})",
-        (At(Scope.REACHED, r"(?:\$\{|String\(|pad\w*\()\s*(?P<at>(?P<call>[\w.]+\.get(?:UTC)?Month\(\)))\s*[})]"),),
-        "months are counted from 0",
-        "`{call}` gives 0 for January, and {place} prints it as it is, so the month is one too low.",
-        "Write `{call} + 1`.", write="{call} + 1",
+        "env_flag_is_text", ASSERTION,
+        (Given(Scope.REACHED, r"\b(?P<variable>[A-Z][A-Z_]+)[\"']?\s*[:=,]\s*[\"'](?P<text>false|0)[\"']", "source",
+               "sets it"),
+         At(CODE, r"(?:\bBoolean\(|!!|\bif \()(?P<at>(?P<value>(?:process\.)?env\.{variable}))(?=[),;]|$)")),
+        "`{variable}` is the string `\"{text}\"`",
+        "Environment variables are strings, and `\"{text}\"` from {source} is truthy, so {place} takes it for true.",
+        'Compare it with the text that means yes, as in `{value} === "true"`.',
     ),
 )  # fmt: skip
