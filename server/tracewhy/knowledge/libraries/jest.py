@@ -1,8 +1,8 @@
 """Jest."""
 
-from tracewhy.knowledge.libraries.node import CODE
+from tracewhy.knowledge.libraries.node import CODE, TESTS, without
 from tracewhy.knowledge.libraries.vitest import NO_DOM, expect_mistakes
-from tracewhy.knowledge.meanings import At, Meaning, Unless
+from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 
 _CONFIG = "jest.config.* package.json"
 
@@ -25,5 +25,24 @@ MEANINGS = (
         "Jest hoists `jest.mock` to the top of the file, so the factory at {place} may use only those outer variables "
         "whose names start with `mock`.",
         "Give `{name}` a name that starts with `mock`, or define it inside the factory.",
+    ),
+    Meaning(
+        "modules_not_transformed", r"Cannot use import statement outside a module|Must use import to load ES Module",
+        (Given(TESTS, r"^import\s", "test", "is written as an ES module"),
+         Unless("package.json babel.config.* .babelrc* jest.config.*",
+                r"experimental-vm-modules|preset|\btransform\b|ts-jest|@swc/jest|next/jest|react-scripts|\"vitest\""),
+         Given("package.json", r'"type"\s*:\s*"module"'), At("package.json", r'"test"\s*:\s*"(?P<at>jest)\b')),
+        "Jest is not set up for ES modules",
+        "{test} is an ES module, and Jest runs those only with a flag or a transform. The script at {place} has "
+        "neither.",
+        "Run Jest with `NODE_OPTIONS=--experimental-vm-modules`.",
+    ),
+    Meaning(
+        "done_never_called", r"Exceeded timeout of \d+ ?ms for a (?:test|hook) while waiting for `done\(\)`",
+        (At(TESTS, r"\b(?:it|test|before\w+|after\w+)\(.{0,160}?\(?(?P<at>done)\)?\s*(?:=>\s*)?\{"
+            + without(r"\bdone\b")),),
+        "`done` is never called",
+        "The function at {place} takes `done`, so Jest waits for that call, which it never makes.",
+        "Drop the parameter, or call `done()` when the work has finished.",
     ),
 )  # fmt: skip

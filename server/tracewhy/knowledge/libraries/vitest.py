@@ -48,6 +48,47 @@ def expect_mistakes(runner: str) -> tuple[Meaning, ...]:
             "{source} imports `{name}` from `{spec}`, and the file does not mock that module, so it is the real one.",
             "Add `" + runner + ".mock('{spec}')` at the top level of the file.",
         ),
+        Meaning(
+            "rejection_expected_as_throw", r"to throw an error|[Rr]eceived function did not throw",
+            (At(Scope.FAILING, r"(?P<at>\bexpect)\(\s*(?:async )?\(\) =>\s*(?:await )?(?:\w+\.)*(?P<callee>\w+)\("),
+             Unless(Scope.FAILING, r"\.rejects\b"), uses_runner,
+             Given(CODE, r"\basync (?:function )?{callee}\(|\b{callee} = async\b", "source", "makes it async")),
+            "`{callee}` rejects, and does not throw",
+            "`{callee}` is async ({source}), so its error arrives as a rejected promise, which `toThrow` at {place} "
+            "does not see.",
+            "Write `await expect({callee}(...)).rejects.toThrow()`.",
+        ),
+        Meaning(
+            "contains_by_identity", r"to include \{|Looks like you wanted to test for object/array equality",
+            (At(Scope.FAILING, r"\.(?P<at>toContain)\(\s*[\[{]"), uses_runner),
+            "`toContain` compares objects by identity",
+            "`toContain` at {place} looks for the very same object, and a new literal is never in the array.",
+            "Write `toContainEqual`.", write="toContainEqual",
+        ),
+        Meaning(
+            "not_a_spy", r"is not a spy or a call to a spy|received value must be a mock or spy function",
+            (At(Scope.FAILING, r"\bexpect\(\s*(?P<at>(?P<name>[\w.]+))\s*\)"), uses_runner),
+            "`{name}` is not a mock",
+            "Only a mock records its calls, and `{name}` at {place} is not one.",
+            f"Make it with `{runner}.fn()` or `{runner}.spyOn(...)`, or mock its module.", is_settled=False,
+        ),
+        Meaning(
+            "calls_carried_over", r"to be called (?:\d+ times|once), but got|to not be called"
+            r"|Received number of calls: [1-9]",
+            (Given(Scope.FAILING, r"\bexpect\(\s*(?P<name>\w+)[\w.]*\)\s*\."
+                   r"(?:not\.toHaveBeenCalled\(|toHaveBeenCalled[TO])",
+                   "check", "counts its calls"),
+             Unless(Scope.SAME_FUNCTION, r"\b{name}\s*=|\bspyOn\("), uses_runner,
+             Unless(Scope.SAME_FILE, r"\.mock(?:Clear|Reset|Restore)\(|AllMocks|\bbeforeEach\([\s\S]{0,400}?"
+                    r"\b{name} ="),
+             Unless("*.config.* package.json *[sS]etup*", r"(?:clear|reset|restore)(?:All)?Mocks|mockReset"),
+             Given(Scope.SAME_FILE, r"\b(?:it|test)\([\s\S]*\b(?:it|test)\([\s\S]*\bexpect\(\s*{name}\b"),
+             At(Scope.SAME_FILE, r"^(?:const {name} = .{0,80}\b(?:fn|spyOn)\(|(?:vi|jest)\.mock\()")),
+            "`{name}` keeps its calls from earlier tests",
+            "The mock made at {place} is shared by the file's tests and is never cleared, so {check} counts their "
+            "calls too.",
+            f"Add `beforeEach(() => {runner}.clearAllMocks())`.", is_settled=False,
+        ),
     )  # fmt: skip
 
 
