@@ -1,9 +1,9 @@
 """Zod."""
 
-from tracewhy.knowledge.libraries.node import ARGUMENTS, ASSERTION, CODE, DECLARE, UNDEFINED
+from tracewhy.knowledge.libraries.node import ARGUMENTS, ASSERTION, CODE, DECLARE, IN_BLOCK, UNDEFINED, got
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
 
-_ISSUE = r'"path": \[[^\]]{0,200}?"(?P<field>\w+)"\s*\],\s*"message": "(?:Invalid input: )?'
+_ISSUE = r'"path": ?\[[^\]]{0,200}?"(?P<field>\w+)",?\s*\],\s*"message": ?"(?:Invalid input: )?'
 _MISSING = _ISSUE + r'(?:expected \w+, received undefined|Required")'
 _FIELD = r"\b{field}[\"']?\s*:\s*"
 _SAFE = DECLARE + r"(?P<result>\w+)\s*=\s*(?:await )?[\w.]+\.safeParse(?:Async)?\("
@@ -70,5 +70,35 @@ MEANINGS = (
         "`{result}` is the result of `safeParse`, not the data",
         "`safeParse` gives `{ success, data, error }`, so `{result}.{field}` at {place} is `undefined`.",
         "Check `{result}.success`, and read `{result}.data.{field}`.", write="{result}.data",
+    ),
+    Meaning(
+        "key_stripped", r"^-\s+\"(?P<missing>\w+)\": |expected undefined|Received: undefined|^\+ undefined",
+        (Given(Scope.FUNCTIONS, r"\{[^{}]{0,200}?\b(?P<sibling>\w+):[^{}]{0,200}\}"),
+         Given(Scope.FAILING, r"(?:\b(?={missing}\b)|\.)(?P<field>(?!to[A-Z]|body\b|data\b|length\b)\w+)\b(?!\()"),
+         Given(Scope.FUNCTIONS, r"(?:send|parse|stringify|(?<!Equal)(?<!Object))\(\{(?=[^{}]{0,300}\b{sibling}:)"
+               r"[^{}]{0,300}\b{field}:", "data", "supplies `{field}`"),
+         Unless(CODE, _FIELD + r"(?:z\b|\w+Schema)|\.passthrough\(|\.loose"),
+         At(CODE, r"(?P<at>\bz\s*\.object)\(\{" + IN_BLOCK + r"\b{sibling}:\s*z\b")),
+        "the schema drops `{field}`",
+        "`z.object` strips the keys that it does not list. {data} supplies `{field}`, but the schema at {place} has no "
+        "such key.",
+        "Add `{field}` to the schema.", is_settled=False,
+    ),
+    Meaning(
+        "coerced_flag", ASSERTION,
+        (At(CODE, r"\b(?P<field>\w+):\s*(?P<at>z\.coerce\.boolean)\("),
+         Given(Scope.REACHED, r"\b{field}(?:=|[\"']?[:,] ?[\"'])(?P<text>false|0)\b", "data", "supplies `{text}`")),
+        "`\"{text}\"` is coerced to `true`",
+        "`z.coerce.boolean()` at {place} applies `Boolean(...)`, for which the string `\"{text}\"` from {data} is "
+        "true.",
+        "Write `z.stringbool()`, or in Zod 3 compare the text in a `transform`.",
+    ),
+    Meaning(
+        "safe_parse_unchecked", r"Missing expected exception|to throw|did not throw|" + got("20[01]"),
+        (At(Scope.REACHED, DECLARE + r"(?P<result>\w+)\s*=\s*[\w.]+\.safeParse\(" + ARGUMENTS
+            + r"\);?\s*if \(!(?P<at>(?P=result))\)"),),
+        "`{result}` is always truthy",
+        "`safeParse` returns an object whether or not the data is valid, so the check at {place} never refuses it.",
+        "Test `{result}.success`.", write="{result}.success",
     ),
 )  # fmt: skip
