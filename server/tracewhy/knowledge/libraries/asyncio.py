@@ -1,7 +1,7 @@
 """asyncio."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, FUNCTIONS, PATH, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, PATH, without
 
 PACKAGES = ("asyncio",)
 MEANINGS = (

@@ -1,7 +1,7 @@
 """click."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, FUNCTIONS, PATH, Q, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, PATH, PY, SAME_FUNCTION, Q, without
 
 # A test that uses `CliRunner` shows the error inside its result, as `<Result TypeError("...")>`.
 _TYPE_ERROR = r"""TypeError(?:: |\(["'])(?:[\w.<>]+\.)?(?P<command>\w+)\(\) """
@@ -25,13 +25,21 @@ MEANINGS = (
         "nothing passes `{name}` to `{command}`",
         "`{command}` at {place} takes `{name}`, which click supplies only when a decorator asks for it.",
         "Add `@click.pass_context`, or `@click.pass_obj` for the context's object."),
+    Meaning("object_not_passed", _TYPE_ERROR + r"missing 1 required positional argument: \\?'(?P<name>\w+)",
+        (At(PY, r"\b(?P<at>def {command})\(\s*{name}\b"),
+         Given(SAME_FUNCTION, r"@[\w.]+\.(?:command|group)\b", "declared"),
+         Unless(SAME_FUNCTION, rf"@[\w.]*pass_|{Q}-*{{name}}{Q}"),
+         Given(PY, r"@(?P<passer>[\w.]*pass_\w+)\n(?:@.*\n)*def \w+\(\s*{name}\b", note="gets `{name}` that way")),
+        "nothing passes `{name}` to `{command}`",
+        "`{command}` at {place} takes `{name}`, but lacks the `@{passer}` that supplies it at {other}.",
+        "Add `@{passer}`."),
     Meaning("parameter_without_option", _TYPE_ERROR + r"missing \d+ required positional arguments?: \\?'(?P<name>\w+)",
         (At("*.py", r"\bdef {command}\([^()]*\b(?P<at>{name})\b"),
          Given(Scope.SAME_FUNCTION, r"@[\w.]+\.(?:command|group)\b"),
          Unless(Scope.SAME_FUNCTION, rf"{Q}-*{{name}}{Q}")),
         "no option or argument supplies `{name}`",
         "`{command}` at {place} takes `{name}`, but click passes only what the command's decorators declare.",
-        "Declare it with `@click.option` or `@click.argument`, or remove the parameter."),
+        "Declare it with `@click.option` or `@click.argument`, or remove the parameter.", is_settled=False),
     Meaning("context_object_not_set", r"'NoneType' object (?:does not support item assignment|is not subscriptable)",
         (At(FAILING, r"\b(?P<context>ctx|context)\.obj\["), Unless("*.py", r"ensure_object\(|\bobj ?= ?[^=\s]")),
         "`{context}.obj` is never created",

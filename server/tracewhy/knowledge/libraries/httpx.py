@@ -1,8 +1,8 @@
 """httpx, where it differs from requests."""
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import PY
 
-PY = "*.py"
 CLIENT = r"\b(?:httpx\.)?(?:Async)?Client\("
 
 PACKAGES = ("httpx",)

@@ -1,11 +1,11 @@
 """Jinja."""
 
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS
 
 PACKAGES = ("jinja2", "flask", "Jinja2Templates")
 
 _TEMPLATES = "*.html *.j2 *.jinja *.jinja2 templates/*"
-_ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,600}?"  # part of a call's arguments
 _IN_TAG = r"\{[{%][^}\n]{0,200}?"
 _UNDEFINED = r"UndefinedError: '(?P<name>\w+)' is undefined"
 _USE = _IN_TAG + r"""(?<![\w.'"|])(?P<at>{name})\b"""
@@ -26,8 +26,8 @@ MEANINGS = (
         "`{name}` is defined at {macro}, and a template sees only what it imports.",
         'Add `{% from "..." import {name} %}` at the top of this template.'),
     Meaning("passed_under_another_name", _UNDEFINED,
-        (Unless(Scope.STACK, _RENDERS + _ARGS + r"""\b{name}(?:=|["']:)"""),
-         At(Scope.STACK, _RENDERS + _ARGS + r"\b(?P<at>\w+)={name}\s*[,)]"),
+        (Unless(Scope.STACK, _RENDERS + ARGS + r"""\b{name}(?:=|["']:)"""),
+         At(Scope.STACK, _RENDERS + ARGS + r"\b(?P<at>\w+)={name}\s*[,)]"),
          Given(_TEMPLATES, _USE, "use", "uses `{name}`")),
         "`{name}` is passed under another name",
         "The template uses `{name}` at {use}, but {place} passes that value under a different keyword.",
@@ -41,7 +41,7 @@ MEANINGS = (
     Meaning("variable_not_passed", _UNDEFINED,
         (Given(_TEMPLATES, _USE, "use", "uses `{name}`"),
          Unless(Scope.SAME_FILE, r"\b(?:for|set|import) [\w, ]*\b{name}\b"),
-         At(Scope.STACK, _RENDERS + "(?!" + _ARGS + r"""(?:\b{name}(?:=|["']:)|\*\*))""")),
+         At(Scope.STACK, _RENDERS + "(?!" + ARGS + r"""(?:\b{name}(?:=|["']:)|\*\*))""")),
         "`{name}` is not passed to the template",
         "The template uses `{name}` at {use}, but {place} renders it without.",
         "Pass `{name}` in this call."),

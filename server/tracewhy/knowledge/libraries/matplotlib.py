@@ -1,7 +1,7 @@
 """Matplotlib."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH
 
 PACKAGES = ("matplotlib",)
 MEANINGS = (

@@ -1,7 +1,7 @@
 """unittest.mock."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, FUNCTIONS, Q
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, Q
 
 _PATCH = r"@(?:\w+\.){0,2}patch(?:\.object)?\("
 
@@ -58,4 +58,9 @@ MEANINGS = (
         "{place} configures `{mock}.{name}`, but {use} reads `{name}` from the result of a call, which is "
         "another mock.",
         "Write `{mock}.return_value.{name}`.", write="return_value.{name}"),
+    Meaning("exception_as_return_value", r"DID NOT RAISE|\w+ not raised",
+        (At(FUNCTIONS, r"\b(?P<at>return_value) ?= ?(?P<kind>[\w.]*(?:Error|Exception|Timeout))\b"),),
+        "the mock returns `{kind}` instead of raising it",
+        "{place} makes `{kind}` the mock's result. A mock raises only what is in its `side_effect`.",
+        "Write `side_effect`.", write="side_effect"),
 )  # fmt: skip

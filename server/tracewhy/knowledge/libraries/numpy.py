@@ -1,12 +1,12 @@
 """NumPy."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, REACHED, VALUE, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, REACHED, VALUE, without
 
 _AMBIGUOUS = r"The truth value of an array with more than one element is ambiguous"
 _SHAPES = r"operands could not be broadcast together with shapes (?P<left>\([\d,]*\)) (?P<right>\([\d,]*\))"
 
-PACKAGES = ("numpy",)
+PACKAGES = ("numpy", "pandas", "scipy", "sklearn")
 MEANINGS = (
     Meaning("mask_with_and", _AMBIGUOUS,
         (Unless(FAILING, r"\A\s*(?:if|elif|while)\b| if "), Given(FAILING, r"[<>]|[=!]="),

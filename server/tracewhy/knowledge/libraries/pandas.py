@@ -1,7 +1,18 @@
 """pandas."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, FUNCTIONS, PATH, REACHED, SETTINGS, VALUE, Q, without
-from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import (
+    ARGS,
+    FAILING,
+    FUNCTIONS,
+    PATH,
+    REACHED,
+    SAME_FUNCTION,
+    SETTINGS,
+    VALUE,
+    Q,
+    without,
+)
 
 _NO_COLUMN = (
     r"""KeyError: (?:'Column not found: |"(?:None of \[(?:Index\()?|(?:Label|Column)\(s\) )?\['|')"""
@@ -103,6 +114,15 @@ MEANINGS = (
         "`{column}` is the index after `groupby`",
         "`groupby` at {place} makes its key `{column}` the index of the result, so it is no longer a column.",
         "Pass `as_index=False`, or call `.reset_index()` on the result."),
+    Meaning("column_in_both_tables", _NO_COLUMN,
+        (Given("*.csv", r"\A(?:.*,)?{column}(?:,|\r?$)", "header"),
+         Given(REACHED, rf"\b(?P<frame>\w+)\[{_COLUMN}\] = ", note="adds `{column}`"),
+         At(REACHED, r"(?:\b{frame}\.merge\(|\bmerge\((?=" + ARGS + r"\b{frame}\b))" + without(_COLUMN + "|suffixes")),
+         Unless(REACHED, r"{column}_[xy]\b")),
+        "`merge` renames `{column}`, which both tables have",
+        "{header} has `{column}`, and {other} adds one to `{frame}`, so `merge` at {place} names them `{column}_x` and "
+        "`{column}_y`.",
+        'Drop one of them before the merge, or pass `suffixes=("", "_other")`.', is_settled=False),
     Meaning("column_has_suffix", r"KeyError: '(?P<column>\w+)'",
         (Given(FAILING, rf"\b(?P<frame>\w+)\[{_COLUMN}\]"),
          At(PATH, r"\b{frame} = .*\b(?P<at>merge)\(" + without(_COLUMN + r"|suffixes=[(\[](?:\"\"|''|None)")),
@@ -182,13 +202,25 @@ MEANINGS = (
         "`{name}` needs `.dt` on a column",
         "{place} asks a whole Series for `{name}`, and the parts of its dates and durations are under `.dt`.",
         "Write `.dt.{name}`."),
+    Meaning("key_read_as_number", r"You are trying to merge on (?:(?:str\w*|object) and int\d+|int\d+ and (?:str\w*"
+        r"|object)) columns for key '(?P<column>[^'\n]+)'",
+        (Given(REACHED, r"\bdtype=\{[^{}]*" + _COLUMN + r": *[\"']?(?:str|object)", note="reads it as text"),
+         Given(FAILING, r"(?:\b(?P<left>\w+)\.|\bpd\.)merge\(\s*(?P<one>\w+)(?:, *(?P<two>\w+)\b(?!=))?", "use"),
+         Given(REACHED, r"\A\s*def (?:\w+_)?(?:{left}|{one}|{two})\(|\b(?:{left}|{one}|{two}) = \w+\.read_csv",
+            "reader"),
+         At(SAME_FUNCTION, r"(?:\breturn|\b(?:{left}|{one}|{two}|df|frame) =) \w+\.(?P<at>read_csv)\("
+            + without("dtype|converters"))),
+        "`{column}` is read as a number in one table",
+        "`read_csv` at {place} has no `dtype`, so it takes `{column}` for integers, while {other} reads it as text. "
+        "{use} merges on it.",
+        "Pass the same `dtype` for `{column}` here."),
     Meaning("merge_types_differ",
         r"You are trying to merge on (?P<left>\S+) and (?P<right>\S+) columns for key '(?P<column>[^'\n]+)'",
         (Given(FAILING, r"\b(?:merge|join)\("),
          At(REACHED, _COLUMN + r"(?:: *[\"']?(?:str|object|int)\w*|\]\.astype\()")),
         "`{column}` has different types in the two tables",
         "{other} merges on `{column}`, which is `{left}` on one side and `{right}` on the other. {place} sets its "
-        "dtype for one table.", "Give `{column}` the same dtype in both tables."),
+        "dtype for one table.", "Give `{column}` the same dtype in both tables.", is_settled=False),
     Meaning("merge_types_unknown", r"You are trying to merge on (?P<left>\S+) and (?P<right>\S+) columns",
         (At(FAILING, r"\b(?:merge|join)\("),),
         "the merge keys have different types",
@@ -200,6 +232,17 @@ MEANINGS = (
         "an `int` column cannot hold missing values",
         "The column that {place} converts to integers holds NaN or infinity, which no integer stands for.",
         'Fill the gaps first with `.fillna(...)`, or convert to the nullable `"Int64"`.', is_settled=False),
+    Meaning("thousands_not_parsed", r"TypeError: .*\bstr\w*\b|could not convert string to float|Unable to parse string"
+        r"|Invalid comparison between dtype=str",
+        (Given(FAILING, rf"\[{Q}(?P<column>[\w ]+){Q}\]", "use"),
+         Given("*.csv", r'\A(?:(?P<before>.*),)?{column}(?:,.*)?\r?\n(?:.*\n){0,500}?.*(?P<at>"(?P<number>\d{1,3}'
+            r'(?:,\d{3})+(?:\.\d+)?)")', note="has `{number}`"),
+         Unless(REACHED, rf"thousands=|\.replace\({Q},"),
+         At(REACHED, r"\b(?P<at>read_csv)\(" + without("sep=|decimal="))),
+        "numbers with a thousands separator are read as text",
+        "{other} has `{number}`, and without `thousands`, `read_csv` at {place} keeps such a column as text. {use} "
+        "uses `{column}` as numbers.",
+        'Pass `thousands=","`.', is_settled=False),
     Meaning("text_as_numbers",
         r"""(?:could not convert string to float: '|Unable to parse string "|invalid literal for int.*: ')"""
         r"""(?P<text>[^"'\n]*)""", (At(FAILING, r"\.astype\(|\bto_numeric\(" + without("coerce")),
@@ -221,6 +264,13 @@ MEANINGS = (
         "the date format `{format}` does not fit `{text}`",
         "`to_datetime` at {other} applies `{format}` to every value, and the column holds `{text}`.",
         'Change the format to fit `{text}`, or pass `format="mixed"` if the column has several.'),
+    Meaning("day_comes_first", r'time data "(?P<text>(?:1[3-9]|2\d|3[01])(?P<mark>[/.-])\d\d?.\d{4})" doesn.t match '
+        r'format "%m.%d.%Y"',
+        (At(FAILING, r"\bto_datetime\(" + without("format=|dayfirst") + rf"(?P<at>(?P<value>{VALUE}))"),),
+        "the dates have the day first",
+        "`to_datetime` at {place} guessed from the first value that the month comes first, but `{text}` starts with "
+        "its day.",
+        'Pass `format="%d{mark}%m{mark}%Y"`.', write='{value}, format="%d{mark}%m{mark}%Y"'),
     Meaning("date_format_guessed", r"""time data "(?P<text>[^"\n]+)" doesn't match format "(?P<format>[^"\n]+)\"""",
         (At(FAILING, r"to_datetime\(" + without("format=")),),
         "the guessed date format does not fit `{text}`",
@@ -275,4 +325,38 @@ MEANINGS = (
         "`iterrows` yields pairs",
         "`iterrows` at {place} gives the index and the row together, so `{row}` is a tuple at {other}.",
         "Write `for _, {row} in`.", write="_, {row}"),
+    Meaning("compared_with_nan", FAILED_CHECK,
+        (At(REACHED, rf"(?P<at>(?P<value>{VALUE}) [=!]= (?:np\.nan|pd\.NaT|float\({Q}nan{Q}\)))"),),
+        "NaN equals nothing",
+        "NaN does not equal even itself, so `{at}` at {place} gives the same answer for every value.",
+        "Use `pd.isna({value})` or `pd.notna({value})`."),
+    Meaning("pattern_taken_literally", FAILED_CHECK + "|could not convert string to float|Unable to parse string",
+        (At(REACHED, r"\.str\.(?P<at>replace)\(" + without("regex")
+            + rf"\s*r?{Q}(?P<pattern>[^\"'\n]*(?:\\[dsDWw]|\[[^\]\n]+\])[^\"'\n]*){Q}"),),
+        "`{pattern}` is not read as a pattern",
+        "Since pandas 2.0, `str.replace` at {place} looks for that exact text unless it is told otherwise.",
+        "Pass `regex=True`."),
+    Meaning("loop_changes_a_copy", FAILED_CHECK,
+        (Given(REACHED, r"\bfor \w+, (?P<row>\w+) in (?P<frame>\w+)\.iterrows\(\)", "loop"),
+         At(SAME_FUNCTION, rf"^ +(?P<at>{{row}}\[{Q}(?P<column>[\w ]+){Q}\]) [-+*]?= "),
+         Unless(SAME_FUNCTION, r"[(,] ?{row}[,).]|yield {row}|= {row}$")),
+        "the loop changes a copy of each row",
+        "`iterrows` at {loop} gives copies, so {place} leaves `{frame}` as it was.",
+        "Assign to the whole column, or through `{frame}.loc`."),
+    Meaning("column_changed_in_place", FAILED_CHECK + "|ChainedAssignmentError",
+        (At(REACHED, rf"^ *(?P<value>\w+\[{Q}[\w ]+{Q}\])\.(?P<call>fillna|replace|clip|ffill)\({ARGS}"
+            r"(?P<at>inplace=True)"),),
+        "`inplace=True` changes a copy of the column",
+        "Since pandas 3.0, `{value}` at {place} is a copy, so `{call}` leaves the table as it was.",
+        "Assign the result: `{value} = {value}.{call}(...)`.", is_settled=False),
+    Meaning("merge_repeats_rows", FAILED_CHECK,
+        (Given(FAILING, r"\blen\(|\.shape\b|\.sum\(|is_unique", "check"),
+         At(REACHED, r"\b(?P<at>merge)\(" + without("validate") + ARGS + rf"\bon={Q}(?P<key>\w+){Q}"),
+         Unless(REACHED, r"drop_duplicates\("),
+         Given("*.csv", r"\A{key},.*\n(?:.*\n){0,500}?(?P<at>(?P<value>[^,\n]+)),.*\n(?:.*\n){0,200}?(?P=value),",
+            note="repeats `{value}`"),
+         Unless("*.csv", r"\A{key},.*\n(?!(?:.*\n){0,500}?([^,\n]+),.*\n(?:.*\n){0,200}?\1,)")),
+        "`merge` repeats rows",
+        "{other} has the `{key}` `{value}` more than once, and `merge` at {place} makes a row for each match.",
+        'If `{key}` should be unique there, call `drop_duplicates("{key}")` first.', is_settled=False),
 )  # fmt: skip

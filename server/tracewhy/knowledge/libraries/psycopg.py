@@ -1,9 +1,8 @@
 """psycopg 2 and 3."""
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import PY, Q
 
-PY = "*.py"
-Q = "[\"']"
 STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
 VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
 NOT_A_SEQUENCE = (

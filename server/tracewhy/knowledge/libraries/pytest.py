@@ -1,7 +1,7 @@
 """pytest."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, Q
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, Q
 
 _TESTS = "test*.py *_test.py conftest.py"
 _NO_FIXTURE = r"fixture '(?P<name>\w+)' not found"

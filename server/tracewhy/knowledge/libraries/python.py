@@ -1,20 +1,18 @@
 """Python's standard library. This table is tried on every project, so each entry ties the error to a failing line."""
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
-
-FAILING, STACK, PATH, FUNCTIONS, REACHED = Scope.FAILING, Scope.STACK, Scope.PATH, Scope.FUNCTIONS, Scope.REACHED
-# Part of a call's arguments, with the calls inside them. It never passes the closing parenthesis.
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){0,600}?"
-Q = r"""["']"""
-VALUE = r"""(?<![\w.])[A-Za-z_][\w.]{0,60}(?:\[[^\[\]\n]{1,40}\]){0,3}"""
-BODY = r"(?:[ \t]*\n|[ \t].*\n){0,80}?"  # indented lines, so the rest of a top-level class or function
-SETTINGS = "*.yaml *.yml *.toml *.json *.ini *.cfg"
-
-
-def without(pattern: str) -> str:
-    """Stands after a call's opening parenthesis, and says that its own arguments do not hold this."""
-    return f"(?!{ARGS}(?:{pattern}))"
-
+from tracewhy.knowledge.python_patterns import (
+    ARGS,
+    BODY,
+    FAILING,
+    FUNCTIONS,
+    PATH,
+    REACHED,
+    SETTINGS,
+    VALUE,
+    Q,
+    without,
+)
 
 _MIXED_ZONES = r"TypeError: can't (?:compare|subtract) offset-naive and offset-aware datetimes"
 _STAYS_NAIVE = r"(?!\s*\.(?:astimezone|replace\(\s*tzinfo|date\b|time|strftime|isoformat|year))"
@@ -192,7 +190,7 @@ MEANINGS = (
         (At(REACHED, r"^(?P<indent> *)with .*\bopen\(.* as (?P<file>\w+):\n(?:(?P=indent) .*\n){0,12}?(?P=indent) +"
             r"(?P<at>(?:return|[\w.]+ =) (?:csv\.\w+\((?P=file)\b|\(.* for .* in .*\b(?P=file)\b|(?P=file)$))"),),
         "the file is closed before it is read",
-        "{place} makes something that uses `{file}` only on demand, and the `with` block closes the file before then.",
+        "{place} makes a lazy reader or generator over `{file}`, and the `with` block closes the file before it runs.",
         "Do the work inside the `with` block; for rows, collect them there with `list(...)`."),
     Meaning("encoding_not_given",
         r"Unicode(?:De|En)codeError: '(?P<codec>ascii|charmap|cp\d+|gbk)' codec can't (?:de|en)code",

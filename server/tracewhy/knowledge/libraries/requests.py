@@ -1,10 +1,8 @@
 """requests, and the mistakes that httpx reports in much the same words."""
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, PY, Q
 
-PY = "*.py"
-Q = "[\"']"
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
 SENDS = rf"(?<![@\w])\w+\.(?:post|put|patch|request)\((?!{ARGS}\bjson=){ARGS}\b"
 REFUSED = r"(?:HTTPError: |HTTPStatusError: Client error ')(?P<status>{0}) "
 NOT_DATA = r"'Response' object (?:is not subscriptable|has no attribute '(?:get|items|keys)')"

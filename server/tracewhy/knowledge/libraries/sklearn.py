@@ -1,7 +1,17 @@
 """scikit-learn."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, FUNCTIONS, PATH, REACHED, SETTINGS, Q, without
-from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import (
+    ARGS,
+    FAILING,
+    FUNCTIONS,
+    PATH,
+    REACHED,
+    SAME_FUNCTION,
+    SETTINGS,
+    Q,
+    without,
+)
 
 _USE = r"\.(?:predict\w*|transform|score|decision_function)\("
 _FIT = r"\.fit(?:_transform)?\("
@@ -11,6 +21,13 @@ _BAD_PARAMETER = r"ValueError: Invalid parameter '?(?P<name>\w+)'? for estimator
 
 PACKAGES = ("sklearn",)
 MEANINGS = (
+    Meaning("sample_is_flat", r"Expected 2D array, got 1D array|Unable to find the number of features from X .* with "
+        r"shape \(\d+,\)",
+        (Given(FAILING, _USE, "use"), At(PATH, r"\b(?P<at>np\.(?:as)?array)\((?!\s*\[\s*\[|.*\bfor\b)"),
+         Unless(PATH, r"reshape\(|atleast_2d|newaxis")),
+        "the sample is a flat array",
+        "{place} makes an array with one dimension, but {use} needs a row for each sample.",
+        "For one sample, add `.reshape(1, -1)`.", is_settled=False),
     Meaning("one_dimension", r"ValueError: Expected (?:2D array, got (?:1D|scalar) array|a 2-dimensional container)"
         r"|Unable to find the number of features from X .* with shape \(\d+,\)",
         (At(FAILING, r"\.(?P<call>predict\w*|transform|fit\w*|score)\((?!\s*\[\[|.*(?:reshape\(|\]\]))"),),
@@ -132,4 +149,28 @@ MEANINGS = (
         (At("*.py " + SETTINGS, rf"{{name}}{Q}?\s*[=:]\s*(?:\[[^\]\n]*?)?{Q}?(?P<at>{{value}})(?![\w.])"),),
         "`{kind}` does not accept `{shown}` for `{name}`",
         "{place} sets `{name}` to `{shown}`, and it must be {wanted}.", "Give `{name}` a value of that kind."),
+    Meaning("text_column_in_a_list", r"max_df corresponds to|no terms remain|empty vocabulary|along dimension 0"
+        r"|incompatible (?:row )?dimensions|inconsistent numbers of samples|has no attribute 'lower'",
+        (At(REACHED, r"\b(?P<kind>(?:Tfidf|Count|Hashing)Vectorizer)\(" + ARGS
+            + r"\),\s*(?P<at>\[(?P<column>[^\[\],\n]+)\])\s*,?\s*\)"),),
+        "`{kind}` is given a table, not a column of text",
+        "The list at {place} selects a 2D table, and `{kind}` takes its column names for the documents.",
+        "Name the column without a list: `{column}`.", write="{column}"),
+    Meaning("probabilities_keep_both_columns", r"\(\d+, ?2\)",
+        (At(REACHED, r"= *[\w.]+(?P<at>(?P<call>\.predict_proba\(" + ARGS + r"\)))$"),
+         Unless(SAME_FUNCTION, r"\[:, ?-?\d\]|argmax|axis=|\[0\]")),
+        "`predict_proba` gives a column for each class",
+        "{place} keeps both columns of `predict_proba`, and the error is about an array with two columns.",
+        "For the positive class, add `[:, 1]`.", write="{call}[:, 1]", is_settled=False),
+    Meaning("probability_of_other_class", FAILED_CHECK,
+        (At(REACHED, r"\.predict_proba\(" + ARGS + r"\)\[(?::|0)(?:, ?|\]\[)(?P<at>0)\]"),
+         Unless(SAME_FUNCTION, r"\b1 - ")),
+        "column 0 of `predict_proba` is the negative class",
+        "The columns follow `classes_`, so with the labels 0 and 1, {place} takes the probability of 0.",
+        "Take column 1.", write="1"),
+    Meaning("scaler_fitted_on_test_data", FAILED_CHECK,
+        (At(REACHED, r"\.(?P<at>fit_transform)\(\s*(?P<value>(?:\w+_)?(?:test|val|valid|holdout)(?:_\w+)?)\b"),),
+        "the transformer is fitted again on `{value}`",
+        "`fit_transform` at {place} learns from `{value}`, so that is not transformed as the training data was.",
+        "Call `transform`.", write="transform"),
 )  # fmt: skip

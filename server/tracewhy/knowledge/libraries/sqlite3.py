@@ -1,10 +1,9 @@
 """The standard library's sqlite3."""
 
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, Q
 
 PY, SQL = "*.py", "*.sql *.py"
-Q = "[\"']"
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
 STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
 VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
 CREATE = r"(?i:create table (?:if not exists )?)[\"`]?"

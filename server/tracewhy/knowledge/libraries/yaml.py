@@ -1,7 +1,7 @@
 """PyYAML."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, REACHED, Q
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, PY, REACHED, SAME_FILE, Q
 
 PACKAGES = ("yaml",)
 MEANINGS = (
@@ -36,4 +36,11 @@ MEANINGS = (
         "`yaml.dump` at {place} marks Python's own types with tags such as `!!{tag}`, and {other} reads only "
         "plain data.",
         "Write plain lists, dicts and numbers with `yaml.safe_dump`, and save the file again."),
+    Meaning("word_is_boolean", r"\b(?:True|False|bool)\b",
+        (At("*.yaml *.yml", r"^ *(?:- +)?(?P<key>\w+): +(?P<at>(?P<word>(?i:on|off|yes|no))) *(?:#.*)?$"),
+         Unless(SAME_FILE, r"^(?:jobs|services|repos):"), Given(PY, rf"{Q}{{word}}{Q}", note="has `{word}` as text"),
+         Given(REACHED, rf"{Q}{{key}}{Q}|\.{{key}}\b", "use")),
+        "`{word}` is read as a boolean",
+        "PyYAML reads the bare word `{word}` at {place} as True or False, but {other} has it as text.",
+        'Put it in quotes: `"{word}"`.', write='"{word}"', is_settled=False),
 )  # fmt: skip
