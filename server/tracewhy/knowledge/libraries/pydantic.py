@@ -1,10 +1,8 @@
 """pydantic and pydantic-settings."""
 
-from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, PY, REACHED, SAME_CLASS, Q, without
 
-PY = "*.py"
-Q = "[\"']"
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
 BODY = r".*\n(?:(?:[ \t].*)?\n){0,120}?[ \t]+"  # from a class's first line to one of its members
 INVALID = r"validation errors? for (?P<model>\w+)\s(?:.*\n){0,30}?[ \tE]*(?P<field>\w+)\n.*"
 MISSING = INVALID + r"(?:\[type=missing|type=value_error\.missing)"
@@ -63,13 +61,23 @@ MEANINGS = (
         "`{field}` at {place} has no default, and `{model}` found no variable for it in the environment.",
         "Set its environment variable, or give `{field}` a default.",
     ),
+    Meaning("setting_has_other_name", INVALID.replace(r"(?P<field>\w+)", r"(?P<field>\w*?_(?P<tail>[a-z0-9]+))")
+        + r"\[type=extra_forbidden",
+        (SETTINGS,
+         Given(SAME_CLASS, r"^ {4}(?P<meant>(?P<head>[a-z0-9]+)_(?:\w+_)?{tail}):", "wanted", "declares `{meant}`"),
+         Unless(".env* *.env", r"(?i:{meant}) *="),
+         At(".env* *.env", r"^(?:export )?(?=(?i:\w*{head}_))(?P<at>(?i:\w*{field})) *=")),
+        "`{at}` matches no field of `{model}`",
+        "{place} sets `{at}`, which `{model}` refuses. Its field `{meant}` at {wanted} has a similar name, and the "
+        "file does not set that.",
+        "If that field is meant, name the variable after `{meant}`.", is_settled=False),
     Meaning(
         "setting_not_declared", INVALID + r"\[type=extra_forbidden",
         (SETTINGS, Given(".env* *.env", r"^(?:export )?(?P<at>(?i:\w*{field})) *=", note="sets `{field:upper}`"),
          At(PY, r"^class {model}\(" + BODY + r".*(?P<at>env_file)\b"), Unless(Scope.SAME_CLASS, "ignore|{field}:")),
         "`{model}` has no field for `{field:upper}`",
         "{other} sets `{field:upper}`, and `{model}` forbids entries of its env file ({place}) that match no field.",
-        'Declare `{field}` as a field, or set `extra="ignore"` in the config.',
+        'Declare `{field}` as a field, or set `extra="ignore"` in the config.', is_settled=False,
     ),
     Meaning(
         "setting_not_json", r'error parsing value for field "(?P<field>\w+)" from source',
@@ -308,4 +316,23 @@ MEANINGS = (
         "{place} assigns `{field}`, but a pydantic model takes only the fields that its class ({declared}) declares.",
         "Declare `{field}` on `{model}`, or assign to a field that it has.", is_settled=False,
     ),
+    Meaning("validator_under_classmethod", FAILED_CHECK,
+        (At(PY, r"^ +(?P<at>@classmethod)\n +@(?:\w+\.)?(?P<kind>(?:field|model)_validator)\("),
+         Given(SAME_CLASS, r"\Aclass (?P<model>\w+)", "declared"), Given(REACHED, r"\b{model}\b", "use")),
+        "the validator of `{model}` is never run",
+        "`@classmethod` at {place} is above `@{kind}`, which hides the validator from pydantic.",
+        "Put `@{kind}` first."),
+    Meaning("default_fixed_at_import", FAILED_CHECK,
+        (At(PY, r"^ {4}(?P<field>\w+): [^=\n]+= (?:Field\((?:default=)?)?(?P<at>(?:str\()?(?P<call>[\w.]*(?:now|today"
+            r"|uuid4))\()"),
+         Given(SAME_CLASS, r"\A(?:@.*\n)*class (?P<model>\w+)", "declared"), Given(FAILING, r"\b{field}\b", "use")),
+        "every `{model}` gets the same default `{field}`", "{place} calls `{call}` once, when the class is defined.",
+        "Pass a function as `default_factory`."),
+    Meaning("dumped_without_aliases", r"KeyError: '(?P<key>\w+)'",
+        (Given(PY, rf"^ +(?P<field>\w+): .*\balias={Q}{{key}}{Q}|^ +(?P<named>\w+): .*_alias={Q}{{key}}{Q}",
+            note="has the alias"),
+         Unless(PY, "serialize_by_alias"), At(PATH, r"\.(?P<at>model_dump(?:_json)?)\(" + without("by_alias"))),
+        "the dump has `{field}{named}`, not its alias `{key}`",
+        "`{at}` at {place} names each field as the class does, unless it is asked for the aliases.",
+        "Pass `by_alias=True`."),
 )  # fmt: skip
