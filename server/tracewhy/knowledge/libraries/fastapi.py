@@ -1,29 +1,27 @@
 """FastAPI and Starlette."""
 
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import ARGS, PY, Q, got
 
-PY, TESTS = "*.py", "test*.py *_test.py conftest.py tests/*.json"
-Q = "[\"']"
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,900}?"  # some of a call's arguments
+TESTS = "test*.py *_test.py conftest.py tests/*.json"
 BODY = r".*\n(?:(?:[ \t].*)?\n){0,80}?[ \t]+"  # from a class's first line to one of its members
 VERB = "(?:get|post|put|patch|delete)"
 ROUTE = rf"@\w+\.{VERB}\("
 PARAMETER = rf"\bdef (?P<handler>\w+)\((?:{ARGS},)?\s*"  # up to the name of one of a function's parameters
 SCALAR = r": (?:int|str|float|bool|(?:uuid\.)?UUID)(?=\s*[,)])"
-MODEL = r"\w+: (?:\w+\.)?(?P<model>[A-Z]\w+)\s*[,)]"
+MODEL = r"[(,]\s*\w+: (?:Annotated\[|[lL]ist\[)?(?:\w+\.)?(?P<model>[A-Z]\w+)(?=\]?\s*[,)])"  # any one parameter
 IS_SCHEMA = r"^class {model}\("
 CLIENT = r"(?:(?<![@\w])\w+|\))\."  # before a request's method, which a decorator is not
 REQUEST = rf"{CLIENT}(?P<method>{VERB})\(\s*f?{Q}(?P<url>/[^\"'?\n]*)"
 SENDS = rf"{CLIENT}(?:post|put|patch)\({ARGS}\b"
-GOT = r"\bassert {0} (?:==|in) |AssertionError: {0} != |<Response \[{0} [\w ]+\]>\.status_code|Client error '{0} "
-GOT_404, GOT_405, GOT_422 = GOT.format(404), GOT.format(405), GOT.format(422)
+GOT_404, GOT_405, GOT_422 = got("404"), got("405"), got("422")
 BAD_RESPONSE = r"ResponseValidationError[\s\S]{0,1500}?"
 RESPONSE_FIELD = r"', 'loc': \('response', (?:\d+, |'\w+', )*'(?P<field>\w+)'\)"
 RESPONSE_MODEL = r"(?:response_model=|\) -> )(?:[lL]ist\[)?(?:\w+\.)?(?P<model>[A-Z]\w+)"
 FIELD = IS_SCHEMA + BODY + r"(?P<at>{field}: (?P<type>[^=\n#]*[^=\n# ]))"
 BAD_FIELD = r"Invalid args for response field! Hint: check that (?:\w+\[)?(?:<class ')?(?P<type>[\w.]+)"
 NEVER_SENT = (  # a required field of the body, or of a model within it, that no test names
-    Given(Scope.HANDLER, PARAMETER + MODEL, "declared"),
+    Given(Scope.HANDLER, MODEL, "declared"),
     Given(PY, IS_SCHEMA, "schema"),
     Given(Scope.SAME_CLASS, r"\b(?P<part>[A-Z]\w+)", "nested"),
     Given(PY, r"^class {part}\(", "schema"),
@@ -38,7 +36,7 @@ PACKAGES = ("fastapi", "starlette")
 MEANINGS = (
     # A test gets a status that it does not expect.
     Meaning(
-        "route_shadowed", GOT.format("(?:404|422)"),
+        "route_shadowed", got("(?:404|422)"),
         (Given(Scope.FUNCTIONS, rf"{CLIENT}(?P<method>{VERB})\(\s*f?{Q}[^\"'?\n]*/(?P<word>[\w-]+)/?[\"'?]", "request"),
          At(PY, rf"(?P<at>@(?P<router>\w+)\.{{method}}\(\s*{Q}(?P<stem>[^\"'\n]*)/(?P<hole>\{{\w+\}})/?{Q})"
             rf"(?=[\s\S]*@(?P=router)\.{{method}}\(\s*{Q}(?P=stem)/{{word}}/?{Q})"),
@@ -79,11 +77,11 @@ MEANINGS = (
     ),
     Meaning(
         "body_not_sent_as_json", GOT_422,
-        (Unless(Scope.HANDLER, r"\b(?:Form|File)\(|UploadFile|RequestForm"), Given(Scope.HANDLER, PARAMETER + MODEL),
+        (Unless(Scope.HANDLER, r"\b(?:Form|File)\(|UploadFile|RequestForm"), Given(Scope.HANDLER, MODEL),
          Given(PY, IS_SCHEMA, "schema"),
          At(Scope.FUNCTIONS, rf"{CLIENT}(?:post|put|patch)\((?!{ARGS}\bjson\b){ARGS}\b(?P<at>(?P<how>data|params))=")),
         "the body is not sent as JSON",
-        "`{handler}` at {other} reads `{model}` from a JSON body, but {place} sends it with `{how}=`, so FastAPI "
+        "The handler at {other} reads `{model}` from a JSON body, but {place} sends it with `{how}=`, so FastAPI "
         "answers 422.",
         "Send it with `json=`.", write="json",
     ),
@@ -107,7 +105,7 @@ MEANINGS = (
     ),
     Meaning(
         "optional_field_required", GOT_422,
-        (Given(Scope.HANDLER, PARAMETER + MODEL),
+        (Given(Scope.HANDLER, MODEL),
          Given(PY, IS_SCHEMA + r"(?P<base>\w*)", "schema"),
          At(PY, r"^class (?:{model}|{base})\(.*\n(?:(?:[ \t].*)?\n){0,60}?[ \t]+"
             r"(?P<at>(?P<field>\w+): (?P<type>Optional\[[^=\n]*\]|[^=\n]*\| None))[ \t]*$"),
@@ -133,7 +131,7 @@ MEANINGS = (
     ),
     Meaning(
         "body_field_not_sent", GOT_422,
-        (Given(Scope.HANDLER, PARAMETER + MODEL, "declared"),
+        (Given(Scope.HANDLER, MODEL, "declared"),
          Given(PY, IS_SCHEMA + r"\w*", "schema"),
          Given(Scope.SAME_CLASS, r"^[ \t]+(?P<field>(?!model_config)\w+): [^=\n]+$", note="requires `{field}`"),
          Unless(Scope.SAME_FILE, "alias"), Unless(Scope.FUNCTIONS, f"{Q}{{field}}{Q}"),
@@ -144,7 +142,7 @@ MEANINGS = (
     ),
     Meaning(
         "query_parameter_not_sent", GOT_422,
-        (At(Scope.HANDLER, rf"(?:^[ \t]+|[(,] ?)(?P<at>(?P<name>\w+)){SCALAR}"),
+        (At(Scope.HANDLER, rf"(?:^[ \t]+|[(,] ?)(?P<at>(?P<name>(?!x_)\w+)){SCALAR}"),
          Unless(Scope.SAME_FUNCTION, r"\{{name}[:}]"), Unless(PY, r"prefix=.*\{{name}\}"),
          Unless(Scope.FUNCTIONS, rf"[?&]{{name}}=|{Q}{{name}}{Q}:|params=\w")),
         "the query parameter `{name}` is required",
@@ -274,12 +272,12 @@ MEANINGS = (
         "Return `{field}` too, or give the field a default.",
     ),
     Meaning(
-        "response_field_unknown", BAD_RESPONSE + "'missing" + RESPONSE_FIELD,
+        "response_field_unknown", BAD_RESPONSE + "'missing" + RESPONSE_FIELD + r"(?!.*'input': \(<)",
         (Given(Scope.HANDLER, RESPONSE_MODEL, note="answers with `{model}`"), At(PY, FIELD)),
         "the returned object has no `{field}`",
         "The response model `{model}` requires `{field}` at {place}, but what the handler at {other} returns has "
         "nothing by that name.",
-        "Name the field as the returned object does, or give it a default.",
+        "Name the field as the returned object does, or give it a default.", is_settled=False,
     ),
     Meaning(
         "response_field_is_none", BAD_RESPONSE + "_type" + RESPONSE_FIELD + r", 'msg': '[^']*', 'input': None",
