@@ -1,10 +1,18 @@
 """SQLAlchemy, alone or through Flask-SQLAlchemy and SQLModel."""
 
-from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.python_patterns import (
+    ARGS,
+    HANDLER,
+    NOT_A_TEST,
+    PY,
+    REACHED,
+    SAME_FILE,
+    SAME_FUNCTION,
+    THIS_FUNCTION,
+    Q,
+)
 
-PY = "*.py"
-Q = "[\"']"
-ARGS = r"(?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,300}\)){0,600}?"  # some of a call's arguments
 BODY = r".*\n(?:(?:[ \t].*)?\n){0,150}?[ \t]+"  # from a class's first line to one of its members
 TYPED = r"(?::[^=\n]{1,120}| )= *(?:\w+\.)?"  # from an attribute's name to the function that it is assigned from
 RELATION = TYPED + r"[rR]elationship\("
@@ -28,11 +36,17 @@ INSERTED = NOT_NULL + r'INSERT INTO "?(?P<table>\w+)'
 UPDATED = NOT_NULL + r'UPDATE "?(?P<table>\w+)'
 NO_TABLE = r"""(?:no such table: (?:main\.)?|\) relation ")(?P<table>\w+)(?:" does not exist|\b(?!"))"""
 IN_MEMORY = rf"{Q}sqlite(?:\+\w+)?://(?:/:memory:)?{Q}"
-KEEPS_VALUES = Unless(PY, rf"expire_on_commit{Q}? *[=:] *False")
-LOADS = r"\b(?:select|query|get)\(\s*(?:\w+\.)?{model}\b"
-ONE = r"\.(?P<at>(?P<method>one|scalar_one)(?P<or_none>_or_none)?)\(\)"
-ROWS = rf"\.(?P<at>execute)\((?!\s*(?:text\(|{Q})){ARGS}\)(?!\)?\s*\.(?:scalar|unique|mappings))"
 NOT_REGISTERED = r"The current Flask app is not registered with this 'SQLAlchemy' instance"
+# No request ends in a commit by itself, and neither this function nor the one that calls it commits.
+UNCOMMITTED = (
+    NOT_A_TEST,
+    Unless(SAME_FUNCTION, r"commit|save|\w\((?:db|session|db\.session)[,)](?!.*:$)"),
+    THIS_FUNCTION,
+    Unless(REACHED, r"\A(?![\s\S]*(?:def test_|fixture))[\s\S]*(?<!def )\b{function}\([\s\S]*(?:commit|save)"),
+    Unless(PY, r"\.begin\(\)|\byield\b.*\n(?:.*\n){0,4}?.*\.commit\(|(?:after|teardown)_(?:request|appcontext)"),
+    Unless(HANDLER, "commit"),
+    Given(HANDLER, r"\bdef ", "handler"),
+)
 
 PACKAGES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 MEANINGS = (
@@ -307,143 +321,6 @@ MEANINGS = (
         "session closes.",
         "Call `{session}.commit()` after it.", is_settled=False,
     ),
-    # Reading rows.
-    Meaning(
-        "lazy_load_after_close",
-        r"Parent instance <(?P<model>\w+) at \w+> is not bound to a Session; lazy load operation of attribute "
-        r"'(?P<name>\w+)'",
-        (At(Scope.REACHED, LOADS), Unless(Scope.SAME_FUNCTION, r"load\(\s*(?:\w+\.)?{model}\.{name}\b")),
-        "`{model}.{name}` is read after its session has closed",
-        "The query at {place} does not load `{name}`, and the lazy load fails once the `{model}` is detached from its "
-        "session.",
-        "Load it with the query, by `selectinload({model}.{name})`, or read it while the session is open.",
-    ),
-    Meaning(
-        "expired_after_commit", r"Instance <(?P<model>\w+) at \w+> is not bound to a Session; attribute refresh",
-        (KEEPS_VALUES, At(Scope.REACHED, r"\b(?P<session>[\w.]{1,40})\.commit\(\)"),
-         Given(Scope.SAME_FUNCTION, r"\b{model}\b"), Unless(Scope.SAME_FUNCTION, r"\.refresh\(")),
-        "the `{model}` is read after its session has closed",
-        "`commit()` at {place} expires the attributes of the `{model}`, and they cannot be reloaded once it is "
-        "detached from the session.",
-        "Call `{session}.refresh(...)` on it after the commit, or make the session with `expire_on_commit=False`.",
-    ),
-    Meaning(
-        "async_lazy_load", r"greenlet_spawn has not been called",
-        (Given(Scope.FAILING, r"\w\.(?P<name>\w+)\b(?!\()", "use"),
-         Given(PY, rf"^class (?P<model>\w+)\({BODY}(?P<at>{{name}}){RELATION}(?!{ARGS}lazy={Q}(?:selectin|joined))",
-               note="declares the lazy relationship `{name}`"),
-         At(Scope.REACHED, LOADS), Unless(Scope.SAME_FUNCTION, r"load\(\s*(?:\w+\.)?{model}\.{name}\b")),
-        "`{model}.{name}` is loaded lazily in an async session",
-        "The query at {place} does not load `{name}`, so reading it at {use} needs a query that cannot be awaited.",
-        "Load it with the query, by `selectinload({model}.{name})`.",
-    ),
-    Meaning(
-        "async_lazy_load_in_response",
-        r"'loc': \('response', (?:\d+, )?'(?P<name>\w+)'\), 'msg': .{0,99}MissingGreenlet",
-        (Given(PY, rf"^class (?P<model>\w+)\({BODY}(?P<at>{{name}}){RELATION}", note="declares `{name}`"),
-         At(Scope.REACHED, LOADS), Unless(Scope.SAME_FUNCTION, r"load\(\s*(?:\w+\.)?{model}\.{name}\b")),
-        "`{model}.{name}` is loaded lazily in an async session",
-        "The response model reads `{name}`, which the query at {place} does not load, and a lazy load cannot be "
-        "awaited.",
-        "Load it with the query, by `selectinload({model}.{name})`.",
-    ),
-    Meaning(
-        "async_expired_after_commit", r"greenlet_spawn has not been called",
-        (KEEPS_VALUES, Given(Scope.REACHED, r"await [\w.]+\.commit\(\)(?!\s*await [\w.]+\.refresh)", note="commits"),
-         At(PY, r"\b(?:async_sessionmaker|AsyncSession)\(|\bclass_=AsyncSession")),
-        "attributes expire on commit in an async session",
-        "The session made at {place} expires its objects when {other} commits, and reading one afterwards needs a "
-        "query that cannot be awaited.",
-        "Pass `expire_on_commit=False` there.",
-    ),
-    Meaning(
-        "rows_in_place_of_objects",
-        r"(?:^AttributeError: |Could not locate column in row for column ')(?P<name>\w+)'?$",
-        (Given(PY, rf"^class (?P<model>\w+)\({BODY}{{name}}(?:: Mapped|{COLUMN}|{RELATION})", "declared"),
-         At(Scope.REACHED, ROWS), Given(Scope.SAME_FUNCTION, r"\bselect\(\s*(?:\w+\.)?{model}\s*\)"),
-         Unless(Scope.SAME_FUNCTION, r"\.scalar")),
-        "`execute` returns rows, not `{model}` objects",
-        "`execute` at {place} gives `Row` tuples that each hold one `{model}`, and a row has no attribute `{name}`.",
-        "Call `scalars` in place of `execute`.", write="scalars",
-    ),
-    Meaning(
-        "query_not_run", r"'(?:Base)?Query' object (?:has no attribute '\w+'|is not (?:callable|JSON))"
-        r"|type '?Query'? (?:has no len|is not JSON)|Class '[\w.]+\.Query' is not mapped",
-        (At(Scope.PATH, r"\A(?![\s\S]*\.(?:first|all|one|get|scalar|count|paginate)\w*\()[\s\S]*?"
-            r"(?P<at>\.query(?:\(|\.(?:filter|order_by|join)))"), Given(Scope.FAILING, r"\S", "use")),
-        "the query is never run",
-        "{place} builds a `Query` without running it, and {use} uses it as if it were the result.",
-        "End it with `.first()` for one object, or `.all()` for a list.",
-    ),
-    Meaning(
-        "result_not_fetched",
-        r"'(?P<type>Scalar|ChunkedIterator|Cursor)Result' (?:object )?(?:has no|is not subscript)",
-        (At(Scope.PATH, r"\A(?![\s\S]*\.(?:first|all|one|fetch|scalar_one|scalar\b)\w*\()[\s\S]*?"
-            r"\.(?P<at>(?P<method>execute|scalars))\("), Given(Scope.FAILING, r"\S", "use")),
-        "the result is never fetched",
-        "`{method}` at {place} gives a `{type}Result`, but {use} uses it as if it were a row or a list.",
-        "End it with `.first()` for one row, or `.all()` for a list.",
-    ),
-    Meaning(
-        "no_row_for_one", r"NoResultFound: No row was found", (At(Scope.FAILING, ONE),),
-        "`{method}()` found no row",
-        "`{method}()` at {place} raises unless exactly one row matches, and this query matched none.",
-        "If the row may be absent, call `{method}_or_none()` and handle None; otherwise check the filter.",
-        is_settled=False,
-    ),
-    Meaning(
-        "several_rows_for_one", r"MultipleResultsFound: Multiple rows were found", (At(Scope.FAILING, ONE),),
-        "`{method}{or_none}()` found several rows",
-        "`{method}{or_none}()` at {place} allows at most one row, and the query's filter matches more than one.",
-        "Narrow the filter to a unique key, or take `first()` or `all()` if several rows are expected.",
-        is_settled=False,
-    ),
-    Meaning(
-        "unique_missing", r"The unique\(\) method must be invoked on this Result",
-        (At(Scope.FAILING, r"(?<!unique\(\))\.(?P<at>(?P<method>all|one|one_or_none|scalar_one\w*))\(\)"),),
-        "a joined collection needs `unique()`",
-        "The query loads a collection by a join, which repeats each parent once per child, and {place} reads the "
-        "result without `unique()`.",
-        "Write `.unique().{method}()`.", write="unique().{method}",
-    ),
-    # Building statements.
-    Meaning(
-        "sql_without_text", r"Not an executable object: [\"']|Textual SQL expression .* should be explicitly declared",
-        (At(Scope.FAILING, r"\.(?P<method>execute|scalars?|filter|where)\(\s*"
-            r"(?P<at>(?P<sql>f?(?:\"{3}[\s\S]{1,2000}?\"{3}|\".+?\"|'.+?')|[\w.]+))\s*[,)]"),),
-        "raw SQL must be wrapped in `text()`",
-        "{place} passes a plain string to `{method}`, and SQLAlchemy takes SQL text only as a `text()` construct.",
-        "Wrap the string in `text(...)`.", write="text({sql})", needs="from sqlalchemy import text",
-    ),
-    Meaning(
-        "bind_value_missing", r"A value is required for bind parameter '(?P<name>\w+)'",
-        (Given(Scope.REACHED, r"(?<![:\w]):{name}\b", note="uses `:{name}`"),
-         At(Scope.FAILING, r"\.(?:execute|scalars?)\("), Unless(Scope.FAILING, f"{Q}{{name}}{Q}:")),
-        "no value is passed for `:{name}`",
-        "The SQL at {other} has the parameter `:{name}`, but the values passed at {place} have no key `{name}`.",
-        "Pass the value under the key `{name}`.",
-    ),
-    Meaning(
-        "filter_given_keywords", r"\b(?P<method>filter|where)\(\) got an unexpected keyword argument '(?P<name>\w+)'",
-        (At(Scope.FAILING, r"\.(?P<at>{method})\(\s*{name}="), Given(PY, rf"^[ \t]+{{name}}(?:: Mapped|{COLUMN})")),
-        "`{method}` takes expressions, not keywords",
-        "{place} passes `{name}=` to `{method}`, which takes comparisons. The keyword form is `filter_by`.",
-        "Write `filter_by`.", write="filter_by",
-    ),
-    Meaning(
-        "filter_by_given_expression", r"filter_by\(\) takes 1 positional argument but",
-        (At(Scope.FAILING, r"\.(?P<at>filter_by)\(\s*\w+\."),),
-        "`filter_by` takes keywords, not expressions",
-        "{place} passes an expression to `filter_by`, which takes only `column=value`. Expressions go to `filter`.",
-        "Write `filter`.", write="filter",
-    ),
-    Meaning(
-        "python_operator_in_query", r"Boolean value of this clause is not defined",
-        (At(Scope.FAILING, rf"\.(?:where|filter|having)\({ARGS}\b(?P<at>(?P<word>and|or|not))\b"),),
-        "Python's `{word}` cannot build SQL",
-        "`{word}` at {place} asks Python for the truth of a SQL expression, which only the database can evaluate.",
-        "Use SQLAlchemy's `{word}_(...)`.",
-    ),
     # Setting up.
     Meaning(
         "postgres_scheme", r"Can't load plugin: sqlalchemy\.dialects:postgres$",
@@ -469,4 +346,42 @@ MEANINGS = (
         "app by itself.",
         "Import the models' `db` here, and call `db.init_app(app)` on it.",
     ),
+    Meaning("helper_never_commits", FAILED_CHECK,
+        (At(REACHED, r"\b(?P<session>db\.session|session|db)\.(?P<at>(?P<method>add|add_all|delete))\("), *UNCOMMITTED),
+        "the change is never committed",
+        "`{function}` calls `{session}.{method}` at {place}, and neither it nor the handler at {handler} commits, so "
+        "the change is discarded.",
+        "Call `{session}.commit()` after it."),
+    Meaning("assignment_never_committed", FAILED_CHECK,
+        (At(REACHED, r"^[ \t]+(?P<target>(?!self\.|g\.)\w+\.(?P<column>\w+)) [-+]?= (?![\s\S]*^[ \t]+\w+"
+            r"\.\w+ [-+]?= )"),
+         *UNCOMMITTED, Given(PY, rf"^[ \t]+{{column}}(?:: Mapped|{COLUMN}|{RELATION})", "declared")),
+        "the change to `{target}` is never committed",
+        "`{function}` sets `{target}` at {place}, and neither it nor the request's handler commits, so the change is "
+        "discarded with the session.",
+        "Call the session's `commit()` after it."),
+    Meaning("block_ends_without_commit", FAILED_CHECK,
+        (Given(REACHED, r"\bwith (?:[\w.]+\.connect|Session\w*|\w*session_(?:maker|factory))\([\w.]*\) as "
+            r"(?P<session>\w+):", "block"),
+         At(SAME_FUNCTION, rf"\b{{session}}\.(?P<at>add(?:_all)?|delete|execute(?=\(\s*(?:insert|update|delete|text\("
+            rf"\s*{Q}+\s*(?i:insert|update|delete))))\("),
+         Unless(SAME_FUNCTION, r"commit|\.begin\(|yield"), Unless(PY, "AUTOCOMMIT"),
+         Unless(SAME_FILE, r"import (?:sqlite3|psycopg)")),
+        "the change is never committed",
+        "The `with` block at {block} rolls back when it ends, and nothing commits the change at {place} before that.",
+        "Call `{session}.commit()` before the block ends."),
+    Meaning("json_changed_in_place", FAILED_CHECK,
+        (Given(PY, rf"^[ \t]+(?P<column>\w+){COLUMN}\s*(?:\w+\.)?(?:JSONB?|ARRAY|PickleType)\b",
+            note="declares `{column}`"),
+         At(REACHED, r"\b(?P<at>\w+\.{column})(?:\.(?:append|extend|update|remove|pop)\(|\[[^\]\n]+\] [-+]?= )"),
+         Unless(SAME_FUNCTION, r"flag_modified|\.{column} = ")),
+        "the change inside `{at}` is not saved",
+        "{place} changes the value of `{column}` in place, which the session does not notice, so it writes nothing.",
+        "Assign a new list or dict to `{at}`, or declare the column with `MutableDict` or `MutableList`."),
+    Meaning("default_fixed_at_import", FAILED_CHECK,
+        (At(PY, rf"^[ \t]+(?P<column>\w+){COLUMN}{ARGS}\b(?:default|onupdate)=(?P<at>(?:str\()?(?P<call>(?![\w.]*func"
+            r"\.)[\w.]*(?:now|today|uuid4))\()"),
+         Given(REACHED, r"\.{column}\b", "use")),
+        "every row gets the same `{column}`", "{place} calls `{call}` once, when the module is imported.",
+        "Pass a function, such as `{call}` itself or a lambda that calls it."),
 )  # fmt: skip
