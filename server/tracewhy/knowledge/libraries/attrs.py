@@ -13,7 +13,8 @@ MEANINGS = (
         "`{value}` is frozen", "{place} assigns to `{name}`, but the class of `{value}` is declared frozen.",
         "Make a changed copy with `attrs.evolve({value}, {name}=...)`."),
     Meaning("mandatory_after_default", r"No mandatory attributes allowed after .*?Attribute\(name='(?P<name>\w+)'",
-        (At(SAME_FILE, r"^ +\w+: [^=\n]+=.*\n(?:[ \t]*\n)* +(?P<at>{name}): (?!.*(?:default|factory))"),),
+        (At(SAME_FILE, r"^ +\w+: [^=\n]+=.*\n(?:[ \t]*\n)* +(?P<at>{name}): (?!.*(?:default|factory|= "
+            r"(?!\S*field\()))"),),
         "`{name}` has no default, but follows an attribute with one",
         "attrs makes `__init__` take the attributes in order, so `{name}` at {place} cannot come after an optional "
         "one.",

@@ -266,7 +266,7 @@ MEANINGS = (
         'Change the format to fit `{text}`, or pass `format="mixed"` if the column has several.'),
     Meaning("day_comes_first", r'time data "(?P<text>(?:1[3-9]|2\d|3[01])(?P<mark>[/.-])\d\d?.\d{4})" doesn.t match '
         r'format "%m.%d.%Y"',
-        (At(FAILING, r"\bto_datetime\(" + without("format=|dayfirst") + rf"(?P<at>(?P<value>{VALUE}))"),),
+        (At(FAILING, r"\bto_datetime\(" + without("format=|dayfirst") + rf"(?P<at>(?P<value>{VALUE}))\s*[,)]"),),
         "the dates have the day first",
         "`to_datetime` at {place} guessed from the first value that the month comes first, but `{text}` starts with "
         "its day.",

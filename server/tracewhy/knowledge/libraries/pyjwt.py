@@ -38,7 +38,7 @@ MEANINGS = (
     Meaning("key_differs", r"Signature verification failed",
         (Given(PY, r"\bjwt\.encode\(" + ARGS + r",\s*(?:key=)?(?P<signed>[\w.]+(?:\(\)[\w.]+|\[[^\]\n]+\])?)\s*(?:\)|,"
             r"\s*algorithm)", note="signs with `{signed}`"),
-         At(FAILING, r"\bdecode\(\s*[\w.]+,\s*(?:key=)?(?!{signed}\s*,)(?P<at>[^,\n]+),")),
+         At(FAILING, r"\bdecode\(\s*[\w.]+,\s*(?:key=)?(?!\s|key=|{signed}\s*,)(?P<at>[^,\n]+),")),
         "the token is checked with another key", "{other} signs with `{signed}`, but {place} verifies with `{at}`.",
         "Verify with the key that matches the signing key.", is_settled=False),
     Meaning("audience_not_given", r"InvalidAudienceError: Invalid audience",
