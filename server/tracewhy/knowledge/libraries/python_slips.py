@@ -1,7 +1,17 @@
 """Python code that raises nothing where it stands, and is nearly never right as written."""
 
-from tracewhy.knowledge.libraries.python import ARGS, FAILING, PATH, REACHED, VALUE, Q
-from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Unless
+from tracewhy.knowledge.python_patterns import (
+    ARGS,
+    FAILING,
+    PATH,
+    REACHED,
+    SAME_CLASS,
+    SAME_FILE,
+    SAME_FUNCTION,
+    VALUE,
+    Q,
+)
 
 _INDENTED = r"(?:\n(?:(?P=margin)[ \t].*+)?){0,12}?"  # more lines of the block that a line at `margin` opens
 _EMPTY = r"(?:\[\]|\{\}|set\(\)|list\(\)|dict\(\))"
@@ -12,15 +22,15 @@ PACKAGES = ()
 MEANINGS = (
     Meaning("f_prefix_missing", r"^(?!.*(?:Name|Key)Error).*[^$\\]\{(?P<name>[a-z_][\w.]{1,40})(?::[^{}\n]{1,9})?\}",
         (At(REACHED, r"""(?:return|=|\(|,) *(?P<at>)["'][^"'\n]{0,120}\{{name}[:}]"""),
-         Unless(Scope.SAME_FILE, r"\.format(?:_map)?\(|\.(?:get|post|put|patch|delete|route)\(\W+[^\n]*\{{name}"),
-         Given(Scope.SAME_FUNCTION, r"(?<![{\w.\"']){name:first}\b", "bound")),
+         Unless(SAME_FILE, r"\.format(?:_map)?\(|\.(?:get|post|put|patch|delete|route)\(\W+[^\n]*\{{name}"),
+         Given(SAME_FUNCTION, r"(?<![{\w.\"']){name:first}\b", "bound")),
         "the string lacks its `f`",
         "The string at {place} has no `f` before it, so its placeholder for `{name}` is left as it is.",
         "Put `f` before the opening quote.", write="f"),
     Meaning("counter_without_start", r"^KeyError: ",
         (Given(FAILING, r"^\s*(?P<table>[\w.]+)\[[^\]\n]+\](?: [-+]= |\.(?:append|add)\()", "use", "changes an entry"),
-         Unless(Scope.SAME_FUNCTION, r"\b{table}\[[^\]\n]+\] = |in {table}\b|{table}\.setdefault"),
-         At(Scope.SAME_FILE, r"(?<![\w.]){table}(?:: [^=\n]+)? = (?P<at>\{\}|dict\(\))")),
+         Unless(SAME_FUNCTION, r"\b{table}\[[^\]\n]+\] = |in {table}\b|{table}\.setdefault"),
+         At(SAME_FILE, r"(?<![\w.]){table}(?:: [^=\n]+)? = (?P<at>\{\}|dict\(\))")),
         "`{table}` has no entry yet for a new key",
         "`{table}` starts empty at {place}, and {use} changes an entry before anything has stored one.",
         "Use a `collections.defaultdict`, or `setdefault` for the first value."),
@@ -44,20 +54,21 @@ MEANINGS = (
         "The loop at {place} removes from `{at}` while it runs, so it skips the item after each one that is removed.",
         "Loop over a copy: `list({at})`.", write="list({at})"),
     Meaning("one_list_for_all", FAILED_CHECK,
-        (At(REACHED, r"\[(?:\[[^\]\n]{0,20}\](?: \* [\w.()]+)?|\{\})\] \* [\w.()]+"
-            r"|\bdict\.fromkeys\(" + ARGS + rf", {_EMPTY}\)"),),
+        (At(REACHED, r"(?<== )\[(?:\[(?:\]|[^\]\n]{1,9}\] \* [\w.()]+)|\{\})\] \* [\w.()]+$"
+            r"|\bdict\.fromkeys\(" + ARGS + rf", {_EMPTY}\)"),
+         Given(SAME_FILE, r"\]\[[^\]\n]+\] *\+?=(?!=)|\]\.(?:append|add)\(", "change", "changes an entry")),
         "every entry is the same object",
         "{place} repeats one container and does not copy it, so a change to one entry shows in all of them.",
         "Make a new one for each entry, with a comprehension."),
     Meaning("shared_class_attribute", FAILED_CHECK,
         (Given(REACHED, r"\bself\.(?P<name>\w+)" + _CHANGED, "change", "changes it"),
-         Unless(Scope.SAME_FILE, r"\bself\.{name}\b(?:: [^=\n]+)? = |BaseModel|\bcls\.{name}\b"),
-         At(Scope.SAME_CLASS, r"^    (?P<at>{name})(?:: [^=\n]+)? = " + _EMPTY)),
+         Unless(SAME_FILE, r"\bself\.{name}\b(?:: [^=\n]+)? = |BaseModel|\bcls\.{name}\b"),
+         At(SAME_CLASS, r"^    (?P<at>{name})(?:: [^=\n]+)? = " + _EMPTY)),
         "all objects share `{name}`",
         "`{name}` is made once, in the class body at {place}, so what {change} adds for one object shows in all.",
         "Set `self.{name}` in `__init__`."),
     Meaning("closure_binds_late", FAILED_CHECK,
-        (At(REACHED, r"[\[{(](?:\w+: )?(?P<at>lambda)(?: [\w, ]+)?: [^\n]{1,80}? for [\w, ]+ in "
+        (At(REACHED, r"[\[{](?:\w+: )?(?P<at>lambda)(?: [\w, ]+)?: [^\n]{1,80}? for [\w, ]+ in "
             r"|^(?P<margin> *)for (?P<item>\w+)\b[\w, ]* in .*" + _INDENTED
             + r"\n.*(?:\.append\(|\] = )lambda(?: [\w, ]+)?: .*\b(?P=item)\b"),),
         "every `lambda` sees the loop's last value",
@@ -72,7 +83,7 @@ MEANINGS = (
     Meaning("total_overwritten", FAILED_CHECK,
         (At(REACHED, r"^(?P<margin> *)(?P<name>\w+) = (?:0\.?0?|Decimal\(.?0[.0]*.?\))\n+(?P=margin)for .*"
             + _INDENTED + r"\n(?P=margin) {2,4}(?P=name) (?P<at>= ?\+?) ?(?!.*\b(?P=name)\b)(?=\S).*\n+(?P=margin)\S"),
-         Unless(Scope.SAME_FUNCTION, r"\b{name} [-+*]= ")),
+         Unless(SAME_FUNCTION, r"\b{name} [-+*]= ")),
         "`{name}` is replaced, not added to",
         "`{name}` starts at 0, but {place} assigns to it in every round, so only the last item counts.",
         "Write `+=`."),
@@ -82,7 +93,7 @@ MEANINGS = (
         "`{at}` at {place} removes every character of `{word}` from the end that it works on, in any order and number.",
         "Use `removeprefix` or `removesuffix`."),
     Meaning("seconds_within_a_day", FAILED_CHECK,
-        (At(REACHED, r"\([\w.()]+ - [\w.()]+\)\.(?P<at>seconds)\b"), Unless(Scope.SAME_FUNCTION, r"\.days\b")),
+        (At(REACHED, r"\([\w.()]+ - [\w.()]+\)\.(?P<at>seconds)\b"), Unless(SAME_FUNCTION, r"\.days\b")),
         "`seconds` leaves out the days",
         "`seconds` at {place} is only the part of the difference below one day.",
         "Write `total_seconds()`.", write="total_seconds()"),
@@ -93,10 +104,19 @@ MEANINGS = (
     Meaning("groupby_unsorted", FAILED_CHECK,
         (Given("*.py", r"^from itertools import .*\bgroupby\b|^import itertools", "imported"),
          At(REACHED, rf"(?<![\w\])]\.)(?<!\w)(?:itertools\.)?groupby\((?P<items>{VALUE}),"),
-         Unless(Scope.SAME_FUNCTION, r"\bsort(?:ed)?\(|order_by|ORDER BY")),
+         Unless(SAME_FUNCTION, r"\bsort(?:ed)?\(|order_by|ORDER BY")),
         "`groupby` is given unsorted items",
         "`groupby` at {place} joins only neighbours, and this function does not sort `{items}` first.",
         "Sort by the same key before grouping."),
+    Meaning("flags_taken_for_count", FAILED_CHECK,
+        (At(REACHED, r"\bre\.sub\((?:[^,\n]+,){3} *(?P<at>(?P<flag>re\.[A-Z]+))\)"),),
+        "`{flag}` is taken as the count", "The fourth argument of `re.sub` at {place} is the number of replacements.",
+        "Write `flags={flag}`.", write="flags={flag}"),
+    Meaning("suffix_without_dot", FAILED_CHECK,
+        (At(REACHED, rf"\.suffix(?:\.lower\(\))? (?:[=!]= |(?:not )?in [\[({{]){Q}(?P<at>(?P<name>[a-z]\w*)){Q}"),
+         Given(SAME_FILE, r"\bpathlib\b")),
+        "a path's suffix starts with a dot", "{place} compares `suffix` with `{name}`, which it never equals.",
+        "Write `.{name}`.", write=".{name}"),
     Meaning("truth_of_text", FAILED_CHECK,
         (At(REACHED, r"\bbool\((?:os\.)?(?:getenv|environ)\b" + ARGS + r"\)|\btype=bool\b"),),
         "any text but the empty one is true",

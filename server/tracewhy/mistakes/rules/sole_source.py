@@ -45,7 +45,11 @@ def _is_named(case: Case) -> bool:
 
 
 def _is_library_call(case: Case, state: FlowState) -> bool:
-    return state.value.is_call and state.value.name not in _PASSES_ON and not case.symbols.callees(state.value, state.definition)
+    return (
+        state.value.is_call
+        and state.value.name not in _PASSES_ON
+        and not case.symbols.callees(state.value, state.definition)
+    )
 
 
 def _is_plainly(case: Case, value: Expression) -> bool:

@@ -32,6 +32,7 @@ _SWAPS = {
     "and": ("or",), "or": ("and",), "&&": ("||",), "||": ("&&",), "min": ("max",), "max": ("min",),
 }  # fmt: skip
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "**": 3, "and": 4, "&&": 4, "or": 5, "||": 5}
+_LITERALS = (ExprKind.NUMBER, ExprKind.STRING, ExprKind.SEQUENCE, ExprKind.DICT, ExprKind.NULL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +130,7 @@ def _swaps(case: Case, definition: Definition, node: Node) -> Iterator[_Swap]:
     elif node.is_call and node.name == "range":
         for bound, shift in ((bound, shift) for bound in node.arguments[:2] for shift in ("+1", "-1")):
             yield _Swap(bound, shift, 1, replacement(case, file, bound.span, _shifted(bound, shift)), node.text)
-    elif node.is_binary and len(node.parts) == 2:
+    elif node.is_binary and len(node.parts) == 2 and not _is_default(node):
         # An operator that binds more or less tightly would regroup the operators beside it.
         around = (e for e in body.expressions if node in e.parts)
         is_alone = not any(e.is_binary and e.name in _BINDING for e in (*node.parts, *around))
@@ -141,6 +142,11 @@ def _swaps(case: Case, definition: Definition, node: Node) -> Iterator[_Swap]:
                 and (new != "//" or file.endswith(".py"))
             ):
                 yield _Swap(node, new, rarity, replacement(case, file, span, new), node.text)
+
+
+def _is_default(node: Expression) -> bool:
+    """With `and` in its place, `limit or 10` may give the expected value, but nobody means that."""
+    return node.name in ("or", "||") and node.parts[1].kind in _LITERALS
 
 
 def _shifted(bound: Expression, shift: str) -> str:

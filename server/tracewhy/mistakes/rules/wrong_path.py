@@ -50,7 +50,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 inside,
             )
             yield from [misspelling(case, uses[0].file, spans, inside, claim)] if spans else ()
-        elif inside != wanted:  # otherwise it is the search path that is wrong
+        elif wanted not in (inside, files[0]):  # otherwise it is the search path or the working folder that is wrong
             yield from _written_wrongly(case, wanted, files[0], uses[0].file, uses[0].span)
 
 
