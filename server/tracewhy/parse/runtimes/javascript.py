@@ -217,7 +217,8 @@ def _read_header(lines: list[Line], first_frame: int, floor: int, error: Raised)
         error.type, opening = "Error" if match[1] == "error" else match[1], match[2] or ""
     margin = indent(lines[index].text)
     rest = [line.text for line in lines[index + 1 : first_frame] if line.text.strip() != "Stack:"]
-    is_diff = "+ actual - expected" in rest  # Node puts a caret under the first difference
+    # Node puts a caret under the first difference of two strings.
+    is_diff = "+ actual - expected" in rest and "".join(rest[-2:-1]).lstrip().startswith(("+ ", "- "))
     if len(rest) > 1 and rest[-1].strip() == "^" and not _CODE_FRAME.match(rest[-2]) and not is_diff:
         error.calls[0].source = rest[-2].strip()  # Deno echoes the throwing line below the message
         del rest[-2:]
