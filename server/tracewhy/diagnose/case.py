@@ -125,8 +125,9 @@ class Case:
 
     @cached_property
     def is_failed_check(self) -> bool:
-        """Nothing crashed: a test found a result wrong."""
-        if self.frames and not self.frames[0].is_test:
+        """Nothing crashed: a test, or an assertion at the top level of a script, found a result wrong."""
+        is_script = len(self.frames) == 1 and not self.frames[0].definition.is_callable
+        if self.frames and not self.frames[0].is_test and not is_script:
             return False
         return self.symptom.fault is Fault.ASSERTION or bool(self.stacks and self.stacks[0].checked)
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import pkgutil
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 
 from tracewhy.knowledge import libraries
-from tracewhy.knowledge.meanings import Meaning
+from tracewhy.knowledge.meanings import Meaning, Table
 from tracewhy.knowledge.symptoms import (
     FACTS,
     FORMATS,
@@ -120,24 +120,26 @@ def _names(said: str, fault: Fault, facts: dict[str, str]) -> tuple[tuple[str, .
 
 def read_meanings(
     failure: Failure | None, nearest: Error | None, prose: str, is_used: Callable[[str], bool]
-) -> Iterator[tuple[str, Meaning, dict[str, str]]]:
-    """Each entry of the libraries' tables that the failure's words fit, with its library and its facts."""
+) -> Iterator[tuple[Table, Meaning, dict[str, str]]]:
+    """Each entry of the libraries' tables that the failure's words fit, with its table and its facts."""
     errors = dict.fromkeys(filter(None, (nearest, *(failure.errors[:_MAX_ERRORS] if failure else ()))))
     detail = failure.test.detail if failure and failure.test else ""
     texts = ["\n".join([f"{e.type or ''}: {e.message}", *e.notes, detail])[:_TEXT_LIMIT] for e in errors]
     texts.append(prose[:_TEXT_LIMIT] + "\n" + prose[_TEXT_LIMIT:][-_TEXT_LIMIT:])
-    for library, packages, meanings in _tables():
-        for meaning, literal in meanings if not packages or any(map(is_used, packages)) else ():
+    for table, literals in _tables():
+        is_relevant = not table.packages or any(map(is_used, table.packages))
+        for meaning, literal in zip(table.meanings, literals, strict=True) if is_relevant else ():
             matches = (re.search(meaning.error, text, re.MULTILINE) for text in texts if literal in text)
             if found := next(filter(None, matches), None):
-                yield library, meaning, {name: value or "" for name, value in found.groupdict().items()}
+                yield table, meaning, {name: value or "" for name, value in found.groupdict().items()}
 
 
 @cache
-def _tables() -> list[tuple[str, Sequence[str], list[tuple[Meaning, str]]]]:
+def _tables() -> list[tuple[Table, list[str]]]:
     names = sorted(module.name for module in pkgutil.iter_modules(libraries.__path__))
-    tables = {name: import_module(f"{libraries.__name__}.{name}") for name in names}
-    return [(name, table.PACKAGES, [(m, _literal(m.error)) for m in table.MEANINGS]) for name, table in tables.items()]
+    modules = {name: import_module(f"{libraries.__name__}.{name}") for name in names}
+    tables = (Table(name, its.LANGUAGE, its.PACKAGES, its.MEANINGS) for name, its in modules.items())
+    return [(table, [_literal(meaning.error) for meaning in table.meanings]) for table in tables]
 
 
 def _literal(pattern: str) -> str:

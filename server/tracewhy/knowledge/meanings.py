@@ -82,3 +82,13 @@ class Meaning:
     write: str | None = None  # what replaces the marked text, where that is certain to be the fix
     needs: str = ""  # an import statement that the written text needs
     is_settled: bool = True  # false when the checks leave open whether this is the cause, or the place to change
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A module of `libraries/`, which gives the last three fields in capitals."""
+
+    name: str
+    language: str  # the family of the code that its scopes cover; a glob can name any file
+    packages: tuple[str, ...]  # the project has to use one of these, if there are any
+    meanings: tuple[Meaning, ...]

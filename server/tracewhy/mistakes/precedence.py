@@ -35,6 +35,8 @@ def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
     for rule in _LAST_RESORTS:
         if not any(each.is_settled and each.file for each in kept):
             kept += [each for each in found if each.rule == rule and (each.is_settled or not kept)]
+    if meaning := next((each for each in found if each.rule == "library_meaning"), None):
+        kept = [_with_meaning(each, meaning) if each.rule == "sole_source" else each for each in kept]
     if edit is None or any(each.file is None and each.is_settled for each in kept):
         return kept
     # History says which end of a disagreement moved, and another rule may say why that matters.
@@ -48,6 +50,13 @@ def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
         span = best.span if best.span.line == edit.span.line else edit.span
         edit = replace(best, span=span, claim=f"{best.claim} {edit.claim}", is_settled=True, rule=LONE_EDIT)
     return [edit, *others]
+
+
+def _with_meaning(source: Diagnosis, meaning: Diagnosis) -> Diagnosis:
+    """One knows where the value was made, and the other what the error means and what to do about it."""
+    fix = source.fix if source.fix and source.fix.edits else meaning.fix or source.fix
+    claim = f"{meaning.claim} At {source.file}:{source.span.line}, {source.summary}."
+    return replace(source, summary=meaning.summary, claim=claim, fix=fix, entry=meaning.entry)
 
 
 def _is_at(case: Case, diagnosis: Diagnosis, edit: Diagnosis) -> bool:

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, REACHED, SAME_FUNCTION, Q
 
+LANGUAGE = "python"
 PACKAGES = ("aiohttp",)
 MEANINGS = (
     Meaning("status_named_otherwise", r"'ClientResponse' object has no attribute 'status_code'",

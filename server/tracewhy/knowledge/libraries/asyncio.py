@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, PATH, without
 
+LANGUAGE = "python"
 PACKAGES = ("asyncio",)
 MEANINGS = (
     Meaning("loop_inside_loop",

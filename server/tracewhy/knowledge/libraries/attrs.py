@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import FAILING, MEMBER, PY, REACHED, SAME_CLASS, SAME_FILE
 
+LANGUAGE = "python"
 PACKAGES = ("attrs", "attr")
 
 _CLASS = r"^@(?:attrs?\.)?(?:define|frozen|mutable)\b"

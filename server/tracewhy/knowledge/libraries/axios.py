@@ -13,6 +13,7 @@ _OPTION = (
 )
 _RESPONSE = DECLARE + r"(?P<name>\w+)" + TYPE + r"\s*=\s*await (?:this\.)?" + _CLIENT + VERB + _GENERIC + r"\("
 
+LANGUAGE = "javascript"
 PACKAGES = ("axios",)
 MEANINGS = (
     Meaning(

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, PATH, REACHED, SAME_FUNCTION, Q, without
 
+LANGUAGE = "python"
 PACKAGES = ("bs4",)
 MEANINGS = (
     Meaning("list_for_one_element", r"ResultSet object has no attribute .(?P<name>\w+)|list indices must be integers "

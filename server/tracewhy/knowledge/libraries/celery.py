@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, PY, REACHED
 
+LANGUAGE = "python"
 PACKAGES = ("celery",)
 
 _TASK = r"@(?:[\w.]+\.task|shared_task)\b"

@@ -7,6 +7,7 @@ from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, PATH, P
 _TYPE_ERROR = r"""TypeError(?:: |\(["'])(?:[\w.<>]+\.)?(?P<command>\w+)\(\) """
 _DECORATORS = r"(?:\s*@[\w.]+(?:\(" + ARGS + r"\))?){0,20}\s*(?:async )?"
 
+LANGUAGE = "python"
 PACKAGES = ("click",)
 MEANINGS = (
     Meaning("option_not_taken", _TYPE_ERROR + r"got an unexpected keyword argument \\?'(?P<name>(?P<head>[a-z0-9]+)_?"

@@ -20,6 +20,7 @@ from tracewhy.knowledge.python_patterns import (
     got_instead,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("django",)
 
 _MODELS, _SETTINGS = "*models.py models/*.py", "*settings*.py"

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning
 from tracewhy.knowledge.python_patterns import FUNCTIONS, HANDLER, PY, without
 
+LANGUAGE = "python"
 PACKAGES = ("django_filters",)
 
 _BOUND = r"(?:(?:%s)_\w+|\w+_(?:%s))"

@@ -19,6 +19,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("django",)
 
 _MODELS, _SETTINGS = "*models.py models/*.py", "*settings*.py"

@@ -1,8 +1,9 @@
 """Django's templates."""
 
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Unless
-from tracewhy.knowledge.python_patterns import HANDLER, PY, REACHED, SAME_CLASS, SAME_FILE, SAME_FUNCTION, Q
+from tracewhy.knowledge.python_patterns import HANDLER, PY, REACHED, SAME_CLASS, SAME_FILE, Q
 
+LANGUAGE = "python"
 PACKAGES = ("django",)
 
 _MODELS = "*models.py models/*.py"
@@ -69,17 +70,6 @@ MEANINGS = (
         "the folder of `{template}` is not searched",
         "The template exists at {file}, but `TEMPLATES` has `{at}` at {place}, so that folder is not searched.",
         "List a project-wide `templates` folder in `DIRS`; an app's own needs `APP_DIRS` to be true."),
-    Meaning("context_key_differs", FAILED_CHECK,
-        (Given(REACHED, r"\brender\(\s*request,\s*" + Q + r"(?P<template>[\w/.-]+)" + Q + r",\s*\{(?![^}]*\*\*)",
-            "view"),
-         At(SAME_FUNCTION, rf"[{{,]\s*{Q}(?P<at>(?P<key>\w+)){Q}:"), Unless("*.html", r"\{[{%][^}]*(?<![.\w]){key}\b"),
-         Given("{template}", _USES + r"(?<!\buser)(?<!request)(?<!messages)(?<!forloop)(?<!block)(?<!perms)"
-            r"(?<!csrf_token)", "use", "reads `{name}`"),
-         _NOT_BOUND, Unless("*context*.py", "{name}"),
-         Unless(REACHED, rf"\A(?=[\s\S]*{{template}})[\s\S]*{Q}{{name}}{Q}:")),
-        "the template reads `{name}`, but the view passes `{key}`",
-        "{use} reads `{name}`, which {view} does not pass, so it renders as empty. No template reads `{key}`.",
-        "Use one name in the view and in the template."),
     Meaning("list_has_other_name", FAILED_CHECK,
         (At(HANDLER, r"^class (?P<at>(?P<view>\w+))\(.*\bListView\b"),
          Given(SAME_CLASS, rf"template_name = {Q}(?P<template>[\w/.-]+)", "named"),

@@ -19,6 +19,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("django",)
 
 _URLS, _MODELS, _SETTINGS, _CODE = "*urls*.py", "*models.py models/*.py", "*settings*.py", "*.html *.py"

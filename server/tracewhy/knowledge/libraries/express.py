@@ -36,6 +36,7 @@ _FROM_URL = (
 )
 _LAST_LINE = r"^(?P<at>\S.*)\s*\Z"
 
+LANGUAGE = "javascript"
 PACKAGES = ("express",)
 MEANINGS = (
     Meaning(

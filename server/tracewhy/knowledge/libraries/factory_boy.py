@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import PY, REACHED, SAME_CLASS, Q
 
+LANGUAGE = "python"
 PACKAGES = ("factory",)
 
 _REPEATED = r"(?:UNIQUE constraint failed: (?P<table>\w+)\.|Key \()(?P<field>\w+)\b(?!,)"

@@ -32,6 +32,7 @@ NEVER_SENT = (  # a required field of the body, or of a model within it, that no
     Given(TESTS, f"{Q}{{sibling}}{Q}:", note="has no key `{field}`"),
 )
 
+LANGUAGE = "python"
 PACKAGES = ("fastapi", "starlette")
 MEANINGS = (
     # A test gets a status that it does not expect.

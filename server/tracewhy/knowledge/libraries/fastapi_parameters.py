@@ -14,6 +14,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("fastapi",)
 
 _NAME = r"[(,]\s*(?P<at>(?P<name>\w+))"

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.libraries.node import CODE, INSIDE, NUMERIC_IDS, TIMEOUT, VERB, WRONG_VALUE, Q, got, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 
+LANGUAGE = "javascript"
 PACKAGES = ("fastify",)
 MEANINGS = (
     Meaning(

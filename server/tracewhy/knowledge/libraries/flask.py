@@ -20,6 +20,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("flask", "flask_sqlalchemy", "flask_wtf", "flask_login")
 
 _CODE = "*.html *.j2 *.jinja *.py"
@@ -339,16 +340,4 @@ MEANINGS = (
         "`{key}` is in the form",
         "{request} sends `{key}` as a form field, but {place} looks for it in the query string.",
         "Read it from `request.form`.", write="form"),
-    Meaning("template_reads_other_name", FAILED_CHECK,
-        (Given(REACHED, rf"\brender_template\(\s*{Q}(?P<template>[\w/.-]+){Q}" + without(r"\*\*"), "view"),
-         At(SAME_FUNCTION, r"{template}" + ARGS + r",\s*(?P<at>(?P<key>\w+))="),
-         Unless(_CODE.replace(" *.py", ""), r"\{[{%][^}]*(?<![.\w]){key}\b"),
-         Given("{template}", r"(?:\{% *for [\w, ]+ in |\{\{ *)(?P<name>(?!current_user|request|session|config"
-            r"|loop)[a-z]\w+)\b(?!\()", "use", "reads `{name}`"),
-         Unless(SAME_FILE, r"\{%-? *(?:for [\w, ]*\b{name}\b[\w, ]* in|(?:set|with|import|from|macro)\b[^%]*\b{name}"
-            r"\b)"),
-         Unless(REACHED, r"{template}" + ARGS + r"\b{name}="), Unless(PY, r"context_processor[\s\S]{0,400}\b{name}\b")),
-        "the template reads `{name}`, but the view passes `{key}`",
-        "{use} reads `{name}`, which {view} does not pass, so it renders as empty. No template reads `{key}`.",
-        "Use one name in the view and in the template."),
 )  # fmt: skip

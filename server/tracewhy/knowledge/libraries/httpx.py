@@ -5,6 +5,7 @@ from tracewhy.knowledge.python_patterns import PY
 
 CLIENT = r"\b(?:httpx\.)?(?:Async)?Client\("
 
+LANGUAGE = "python"
 PACKAGES = ("httpx",)
 MEANINGS = (
     Meaning(

@@ -18,6 +18,7 @@ _RETURNS = r"(?:(?!^\})[\s\S]){0,3000}?^(?: {2}| {4}|\t)return\s*"
 _DATE_METHOD = r"(?P<method>get(?:Time|FullYear|Month|Date|Day|Hours|UTC\w+)|to(?:ISO|Date|LocaleDate|UTC)String)"
 _NOT_A_DATE = r"(?<![\w.$])(?P<value>[\w.$]+)\." + _DATE_METHOD + " is not a function"
 
+LANGUAGE = "javascript"
 PACKAGES = ()
 MEANINGS = (
     Meaning(

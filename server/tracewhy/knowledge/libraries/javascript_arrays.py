@@ -32,6 +32,7 @@ _PAIR = (
     r"\.(?:sort|toSorted)\(\s*\((?P<first>\w+)[^(),]{0,30},\s*(?P<second>\w+)[^(),]{0,30}\)\s*=>\s*(?:\{\s*return\s+)?"
 )
 
+LANGUAGE = "javascript"
 PACKAGES = ()
 MEANINGS = (
     Meaning(

@@ -23,6 +23,7 @@ _ARGUMENTS_BEFORE = "".join("(?:" + VALUE + rf"(?P<{comma}>,)\s*)?" for comma in
 _PARAMETERS_BEFORE = "".join(r"(?:[^(),]{1,60}(?=,))?" + comma for comma in ("{one}", "{two}", "{three}"))
 _KEPT_FALSY = "Write `??`, which falls back only for `null` and `undefined`."
 
+LANGUAGE = "javascript"
 PACKAGES = ()
 MEANINGS = (
     Meaning(

@@ -6,6 +6,7 @@ from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 
 _CONFIG = "jest.config.* package.json"
 
+LANGUAGE = "javascript"
 PACKAGES = ("jest",)
 MEANINGS = (
     *expect_mistakes("jest"),

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
 from tracewhy.knowledge.python_patterns import ARGS
 
+LANGUAGE = "python"
 PACKAGES = ("jinja2", "flask", "Jinja2Templates")
 
 _TEMPLATES = "*.html *.j2 *.jinja *.jinja2 templates/*"

@@ -7,6 +7,7 @@ from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope,
 _FIELD = r"\\?\"(?:[\w\[\]]+\.){0,5}(?P<field>\w+)\\?\" "
 _RULE = r"\b(?P<at>{field})[\"']?\s*:\s*[jJ]oi\s*"
 
+LANGUAGE = "javascript"
 PACKAGES = ("joi", "Joi")
 MEANINGS = (
     Meaning(

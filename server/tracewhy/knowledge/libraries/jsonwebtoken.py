@@ -7,6 +7,7 @@ _SIGN = r"\b(?:jwt|jsonwebtoken)\.sign\("
 _VERIFY = r"\b(?:jwt|jsonwebtoken)\.verify\("
 _REFUSED = "|" + got("40[13]")
 
+LANGUAGE = "javascript"
 PACKAGES = ("jsonwebtoken",)
 MEANINGS = (
     Meaning(

@@ -21,6 +21,7 @@ _BY_COLUMN = r"\.(?:(?:\w*[wW]here\w*|orderBy|groupBy|count|pluck)\(\{?|(?:selec
 _JOIN = r"\.\w*[jJ]oin\(\s*" + Q + r"(?P<joined>\w+)"
 _QUALIFY = "Put the table's name before it, as in `{table}.{column}`."
 
+LANGUAGE = "javascript"
 PACKAGES = ("knex",)
 MEANINGS = (
     Meaning(

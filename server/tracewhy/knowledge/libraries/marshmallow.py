@@ -14,6 +14,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("marshmallow", "flask_marshmallow")
 
 _INVALID = r"ValidationError: .*?'(?P<field>\w+)': \[.%s"

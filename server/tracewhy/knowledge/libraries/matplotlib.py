@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH
 
+LANGUAGE = "python"
 PACKAGES = ("matplotlib",)
 MEANINGS = (
     Meaning("array_of_axes",

@@ -5,6 +5,7 @@ from tracewhy.knowledge.python_patterns import ARGS, FAILING, FUNCTIONS, Q
 
 _PATCH = r"@(?:\w+\.){0,2}patch(?:\.object)?\("
 
+LANGUAGE = "python"
 PACKAGES = ("mock", "pytest", "unittest")
 MEANINGS = (
     Meaning("await_of_plain_mock",

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.libraries.node import ASSERTION, CODE, IN_BLOCK, without
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope
 
+LANGUAGE = "javascript"
 PACKAGES = ("mongoose",)
 MEANINGS = (
     Meaning(

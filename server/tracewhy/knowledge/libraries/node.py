@@ -109,6 +109,7 @@ def import_mistakes(error: str, use: Check, suffix: str = "") -> tuple[Meaning, 
     )  # fmt: skip
 
 
+LANGUAGE = "javascript"
 PACKAGES = ()
 MEANINGS = (
     Meaning(

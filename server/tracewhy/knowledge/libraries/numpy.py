@@ -6,6 +6,7 @@ from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, REACHED, VAL
 _AMBIGUOUS = r"The truth value of an array with more than one element is ambiguous"
 _SHAPES = r"operands could not be broadcast together with shapes (?P<left>\([\d,]*\)) (?P<right>\([\d,]*\))"
 
+LANGUAGE = "python"
 PACKAGES = ("numpy", "pandas", "scipy", "sklearn")
 MEANINGS = (
     Meaning("mask_with_and", _AMBIGUOUS,

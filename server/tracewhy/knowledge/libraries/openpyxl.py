@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import FAILING, PATH, PY, REACHED, SAME_FUNCTION, Q, without
 
+LANGUAGE = "python"
 PACKAGES = ("openpyxl",)
 MEANINGS = (
     Meaning("counted_from_zero", r"Row or column values must be at least 1|Invalid column index 0",

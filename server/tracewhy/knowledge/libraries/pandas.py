@@ -25,6 +25,7 @@ _COMPARISON = r"(?:[<>]=?|[=!]=)"
 _NOT_DATES = r"AttributeError: Can only use \.dt accessor with datetimelike values"
 _PARSED = rf"parse_dates=.*{_COLUMN}|{{column}}(?:{Q}\])? *=.*to_datetime"
 
+LANGUAGE = "python"
 PACKAGES = ("pandas",)
 MEANINGS = (
     # What newer versions have removed

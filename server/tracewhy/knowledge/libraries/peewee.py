@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Meaning, Unless
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, REACHED, SAME_FUNCTION
 
+LANGUAGE = "python"
 PACKAGES = ("peewee", "playhouse")
 
 _WHERE = r"\.(?:where|get|get_or_none|having)\("

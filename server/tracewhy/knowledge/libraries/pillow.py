@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import FAILING, PATH, REACHED, Q
 
+LANGUAGE = "python"
 PACKAGES = ("PIL",)
 MEANINGS = (
     Meaning("mode_not_for_jpeg", r"cannot write mode (?P<mode>\w+) as JPEG",

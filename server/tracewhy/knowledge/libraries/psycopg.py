@@ -11,6 +11,7 @@ NOT_A_SEQUENCE = (
 )
 RUNS = r"\.(?:execute|executemany|mogrify)\("
 
+LANGUAGE = "python"
 PACKAGES = ("psycopg", "psycopg2")
 MEANINGS = (
     Meaning(

@@ -22,6 +22,7 @@ DICT_FOR_MODEL = (  # a dict with another of the model's fields, but without the
     Unless(Scope.SAME_FUNCTION, f"{Q}{{field}}{Q}"),
 )
 
+LANGUAGE = "python"
 PACKAGES = ("pydantic", "pydantic_settings", "fastapi")
 MEANINGS = (
     # Settings.

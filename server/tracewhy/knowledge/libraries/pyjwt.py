@@ -14,6 +14,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("jwt",)
 
 _ENCODES = Given(SAME_FILE, r"\bjwt\.encode\(", "encoder")

@@ -7,6 +7,7 @@ _TESTS = "test*.py *_test.py conftest.py"
 _NO_FIXTURE = r"fixture '(?P<name>\w+)' not found"
 _FIXTURE = r"^ *@(?:pytest\w*\.)?fixture\b.*\n *(?:async )?def "
 
+LANGUAGE = "python"
 PACKAGES = ("pytest",)
 MEANINGS = (
     Meaning("fixture_not_marked", _NO_FIXTURE,

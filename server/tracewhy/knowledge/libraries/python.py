@@ -27,6 +27,7 @@ _KEY = r"KeyError: '(?P<key>[^'\n]{1,60})'"
 _DATACLASS = r"^(?P<at>@(?:dataclasses\.)?dataclass\b%s.*)\nclass {kind}\b"
 _ENUM = r"^class {kind}\([\w., ]{0,40}Enum\):\n" + BODY
 
+LANGUAGE = "python"
 PACKAGES = ()
 MEANINGS = (
     # Dates and times

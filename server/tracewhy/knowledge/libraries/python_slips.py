@@ -18,6 +18,7 @@ _EMPTY = r"(?:\[\]|\{\}|set\(\)|list\(\)|dict\(\))"
 _CHANGED = r"(?:\.(?:append|add|extend|update|setdefault)\(|\[[^\]\n]+\] *\+?=(?!=))"
 _TEXT_KEY = r"^KeyError: '(?P<key>\d{1,9})'$"
 
+LANGUAGE = "python"
 PACKAGES = ()
 MEANINGS = (
     Meaning("f_prefix_missing", r"^(?!.*(?:Name|Key)Error).*[^$\\]\{(?P<name>[a-z_][\w.]{1,40})(?::[^{}\n]{1,9})?\}",

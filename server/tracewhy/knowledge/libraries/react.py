@@ -28,6 +28,7 @@ _COMPONENT = r"(?:\bfunction\s+(?P<component>[A-Z]\w*)\s*|\bconst\s+(?P<arrow>[A
 CALLED = r"\b(?P<event>on[A-Z]\w+)=\{(?P<at>(?P<call>(?P<callee>[\w.]+)\((?:[^()]|\([^()]{0,80}\)){0,160}\)))\}"
 _NO_CONTEXT = r"Cannot destructure|properties of (?:null|undefined)|in(?:side)? (?:an? )?<?\w*Provider"
 
+LANGUAGE = "javascript"
 PACKAGES = ("react",)
 MEANINGS = (
     *import_mistakes(r"Element type is invalid.*got: undefined", Given(JSX, r"<(?P<name>[A-Z]\w*)")),

@@ -19,6 +19,7 @@ _ROUTER = r"<(?:Browser|Hash|Memory)?Router\b"
 _FROM_PARAMS = r"\b(?P<name>\w+)\b(?=[\w\s,]{0,80}\}\s*=\s*useParams\b|\s*=\s*useParams\(\)\.\w+;?$)"
 _ID = r"\.(?:id|\w+Id)"
 
+LANGUAGE = "javascript"
 PACKAGES = ("react",)
 MEANINGS = (
     Meaning(

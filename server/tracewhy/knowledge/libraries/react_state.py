@@ -39,6 +39,7 @@ def _unlisted(name: str) -> str:
     return _CALLBACK + reads + shadows + VALUE + array
 
 
+LANGUAGE = "javascript"
 PACKAGES = ("react",)
 MEANINGS = (
     Meaning(

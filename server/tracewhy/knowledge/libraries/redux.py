@@ -11,6 +11,7 @@ _NOT_COPIED = r"(?<![\w.\])])(?P<at>(?P<list>[\w.]+))"
 _CHANGED = "`{method}` at {place} changes `{list}` in place, but what comes from the store must not be mutated."
 _COPY = "Work on a copy, as with `[...{list}]`, or make the change in a reducer."
 
+LANGUAGE = "javascript"
 PACKAGES = ("redux", "reduxjs", "@reduxjs/toolkit")
 MEANINGS = (
     Meaning(

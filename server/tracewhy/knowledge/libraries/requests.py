@@ -8,6 +8,7 @@ REFUSED = r"(?:HTTPError: |HTTPStatusError: Client error ')(?P<status>{0}) "
 NOT_DATA = r"'Response' object (?:is not subscriptable|has no attribute '(?:get|items|keys)')"
 FROM_REQUEST = Given(Scope.FUNCTIONS, r"\b{name} = (?:await )?[\w.]+\.(?:get|post|put|patch|delete|request)\(", "sent")
 
+LANGUAGE = "python"
 PACKAGES = ("requests", "httpx")
 MEANINGS = (
     Meaning(

@@ -21,6 +21,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("rest_framework",)
 
 _FIELDS = r"^class {serializer}" + MEMBER + r"(?P<at>fields) = [\[(]"

@@ -6,6 +6,7 @@ from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 _ASSOCIATES = r"\.(?:hasMany|hasOne|belongsTo|belongsToMany)\(\s*(?:\w+\.)?"
 _OPTION = r"(?:where|include|attributes|order|limit|offset|raw|nest|transaction|lock|paranoid|group|logging|plain)\b"
 
+LANGUAGE = "javascript"
 PACKAGES = ("sequelize",)
 MEANINGS = (
     Meaning(

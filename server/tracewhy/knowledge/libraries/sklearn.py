@@ -19,6 +19,7 @@ _WIDTH = r"X has (?P<got>\d+) features, but (?P<kind>\w+) is expecting (?P<wante
 _UNEQUAL = r"Found input variables with inconsistent numbers of samples: \[(?P<sizes>[\d, ]+)\]"
 _BAD_PARAMETER = r"ValueError: Invalid parameter '?(?P<name>\w+)'? for estimator "
 
+LANGUAGE = "python"
 PACKAGES = ("sklearn",)
 MEANINGS = (
     Meaning("sample_is_flat", r"Expected 2D array, got 1D array|Unable to find the number of features from X .* with "

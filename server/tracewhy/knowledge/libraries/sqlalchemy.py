@@ -48,6 +48,7 @@ UNCOMMITTED = (
     Given(HANDLER, r"\bdef ", "handler"),
 )
 
+LANGUAGE = "python"
 PACKAGES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 MEANINGS = (
     # Models and their relationships.

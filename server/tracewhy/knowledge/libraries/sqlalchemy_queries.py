@@ -14,6 +14,7 @@ ROWS = rf"\.(?P<at>execute)\((?!\s*(?:text\(|{Q})){ARGS}\)(?!\)?\s*\.(?:scalar|u
 FILTERS = r"\.(?:where|filter|having)\("
 ATTRIBUTE = r"(?<![\w.])(?:models\.)?[A-Z][a-z]\w*\.[a-z]\w*"
 
+LANGUAGE = "python"
 PACKAGES = ("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
 MEANINGS = (
     # Reading rows.

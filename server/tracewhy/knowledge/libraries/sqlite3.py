@@ -15,6 +15,7 @@ NO_COLUMN = r"^sqlite3\.OperationalError: (?:no such column: (?:\w+\.)?|table \w
 CONNECT = r"\b(?:sqlite3|aiosqlite)\.connect\("
 RAW = Unless(PY, r"^(?:from|import) (?:sqlalchemy|flask_sqlalchemy|sqlmodel|django|peewee)\b")
 
+LANGUAGE = "python"
 PACKAGES = ("sqlite3", "aiosqlite")
 MEANINGS = (
     Meaning(

@@ -7,6 +7,7 @@ _NO_DATA = r"Query data cannot be undefined.*query key: \[\"(?P<key>[\w/-]+)"
 _NO_RETURN = r"(?=" + without(r"\breturn\s+[^\s;]") + ")"
 _RETURN = "Return the data from it."
 
+LANGUAGE = "javascript"
 PACKAGES = ("tanstack", "@tanstack/react-query")
 MEANINGS = (
     Meaning(

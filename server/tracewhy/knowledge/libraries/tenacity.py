@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import ARGS, REACHED, SAME_FUNCTION, without
 
+LANGUAGE = "python"
 PACKAGES = ("tenacity",)
 
 _POLICY = r"(?P<at>@(?:tenacity\.)?retry|\b(?:Async)?Retrying)\("

@@ -5,6 +5,7 @@ from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 
 _QUERY = r"(?:\w+\.)?"
 
+LANGUAGE = "javascript"
 PACKAGES = (
     "react",
     "@testing-library/react",

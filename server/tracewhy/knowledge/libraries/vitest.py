@@ -92,6 +92,7 @@ def expect_mistakes(runner: str) -> tuple[Meaning, ...]:
     )  # fmt: skip
 
 
+LANGUAGE = "javascript"
 PACKAGES = ("vitest",)
 MEANINGS = (
     Meaning(

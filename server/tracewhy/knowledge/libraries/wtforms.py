@@ -13,6 +13,7 @@ from tracewhy.knowledge.python_patterns import (
     without,
 )
 
+LANGUAGE = "python"
 PACKAGES = ("wtforms", "flask_wtf")
 
 _FIELD = r"^[ \t]+(?P<at>(?P<field>\w+)) = (?:\w+\.)?"

@@ -3,6 +3,7 @@
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, PY, REACHED, SAME_FILE, Q
 
+LANGUAGE = "python"
 PACKAGES = ("yaml",)
 MEANINGS = (
     Meaning("loader_missing", r"load\(\) missing 1 required positional argument: 'Loader'",

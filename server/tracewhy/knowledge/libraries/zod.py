@@ -8,6 +8,7 @@ _MISSING = _ISSUE + r'(?:expected \w+, received undefined|Required")'
 _FIELD = r"\b{field}[\"']?\s*:\s*"
 _SAFE = DECLARE + r"(?P<result>\w+)\s*=\s*(?:await )?[\w.]+\.safeParse(?:Async)?\("
 
+LANGUAGE = "javascript"
 PACKAGES = ("zod",)
 MEANINGS = (
     Meaning(

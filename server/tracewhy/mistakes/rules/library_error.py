@@ -9,7 +9,7 @@ from itertools import islice
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.symptom import read_meanings
-from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Check, Given, Meaning, Scope, Unless
+from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Check, Given, Meaning, Scope, Table, Unless
 from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
@@ -26,12 +26,12 @@ Found = tuple[Mapping[str, str], tuple[Step, ...], tuple[str, Span] | None]
 
 def find(case: Case) -> Iterator[Diagnosis]:
     explained = set()
-    for library, meaning, facts in read_meanings(
+    for table, meaning, facts in read_meanings(
         case.failure, case.stacks[0].error if case.stacks else None, case.prose, case.uses_package
     ):
         if meaning.error == FAILED_CHECK and not case.is_failed_check:  # an `assert` in the product is a crash
             continue
-        solutions = _solve(case, meaning.checks, (facts, (), None), None) if library not in explained else ()
+        solutions = _solve(case, table, meaning.checks, (facts, (), None), None) if table.name not in explained else ()
         places: dict[Location | None, Found] = {}
         for found in islice(solutions, 4 * _RIVALS):
             places.setdefault(found[2] and Location(found[2][0], found[2][1].line), found)
@@ -41,39 +41,50 @@ def find(case: Case) -> Iterator[Diagnosis]:
         ]
         chosen = (involved or list(places))[:_RIVALS]
         for at in chosen:
-            explained.add(library)
-            yield _diagnosis(case, f"{library}.{meaning.name}", meaning, places[at], is_alone=len(chosen) == 1)
+            explained.add(table.name)
+            yield _diagnosis(case, f"{table.name}.{meaning.name}", meaning, places[at], is_alone=len(chosen) == 1)
 
 
-def _solve(case: Case, checks: Sequence[Check], found: Found, previous: Location | None) -> Iterator[Found]:
+def _solve(
+    case: Case, table: Table, checks: Sequence[Check], found: Found, previous: Location | None
+) -> Iterator[Found]:
     if not checks:
         yield found
         return
     (check, *rest), (facts, steps, place) = checks, found
     if isinstance(check, Alike):
         yield from (
-            _solve(case, rest, found, previous)
+            _solve(case, table, rest, found, previous)
             if is_near_miss(fill(check.first, facts), fill(check.second, facts))
             else ()
         )
     elif isinstance(check, Unless):
-        yield from () if next(_matches(case, check, facts, previous), None) else _solve(case, rest, found, previous)
+        yield from (
+            ()
+            if next(_matches(case, table, check, facts, previous), None)
+            else _solve(case, table, rest, found, previous)
+        )
     else:
-        for file, span, groups in islice(_matches(case, check, facts, previous), _MATCHES_A_CHECK):
+        for file, span, groups in islice(_matches(case, table, check, facts, previous), _MATCHES_A_CHECK):
             at = Location(file, span.line)
             known = {**facts, **groups, "place" if isinstance(check, At) else check.name: str(at)}
             note = (Step(at, fill(check.note, known)),) if isinstance(check, Given) and check.note else ()
-            yield from _solve(case, rest, (known, steps + note, (file, span) if isinstance(check, At) else place), at)
+            yield from _solve(
+                case, table, rest, (known, steps + note, (file, span) if isinstance(check, At) else place), at
+            )
 
 
 def _matches(
-    case: Case, check: At | Given | Unless, facts: Mapping[str, str], previous: Location | None
+    case: Case, table: Table, check: At | Given | Unless, facts: Mapping[str, str], previous: Location | None
 ) -> Iterator[tuple[str, Span, dict[str, str]]]:
-    pattern = re.compile(fill(check.pattern, facts, re.escape), re.MULTILINE)
+    pattern = fill(check.pattern, facts, re.escape)
     scope = fill(check.scope, facts) if isinstance(check.scope, str) else check.scope
     for file, first, last in regions(case, scope, previous):
+        language = case.workspace.language(file)
+        if isinstance(scope, Scope) and language and language.family != table.language:
+            continue
         text = case.workspace.file(file).without_comments.between(first, last)
-        for found in pattern.finditer(text):
+        for found in re.finditer(pattern, text, re.MULTILINE):
             groups = {name: value or "" for name, value in found.groupdict().items()}
             start, end = (
                 text[:offset].split("\n")
