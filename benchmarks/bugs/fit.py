@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.bugs.apps import UNCOMMITTED
+from benchmarks.bugs.apps import APPS, UNCOMMITTED
 from benchmarks.bugs.extract import Example, Question
 from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
 from tracewhy.knowledge.inputs import InputKind
@@ -60,7 +60,7 @@ class Fitter:
         for example, question in self._asked:
             right = [candidate.is_fixed for candidate in question.candidates]
             options = [*(candidate.features for candidate in question.candidates), question.abstain]
-            share = 1 / len(example.questions) * _needs_leads(example, question)
+            share = 1 / len(example.questions) * _shapes_weights(example)
             choices.append(Choice(KINDS.index(question.kind), options, [*right, not any(right)], share))
             for candidate in question.candidates:
                 if share and len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
@@ -98,7 +98,7 @@ class Fitter:
             inner = used & (self._fold % parts == part)
             chances = self._chances(self._problem.fit(used & ~inner, SHARED_PULL, KIND_PULL))
             for (example, question), its, is_inner in zip(self._asked, chances, inner, strict=True):
-                is_first = question is example.questions[0] and _needs_leads(example, question)
+                is_first = question is example.questions[0] and _shapes_weights(example)
                 if is_inner and question.candidates and is_first:
                     best = int(its[:-1].argmax())
                     hit = question.candidates[best].is_fixed
@@ -116,10 +116,9 @@ def _with_priors(weights: Features) -> Features:
     return {name: weights.get(name, signal.prior) for name, signal in SIGNALS.items() if signal.fitted}
 
 
-def _needs_leads(example: Example, question: Question) -> bool:
-    """Where a rule finds the cause, the weights decide nothing, so such a case must not shape them."""
-    is_solved = any(each.is_fixed and not each.kind.endswith("/open") for each in question.diagnoses)
-    return not is_solved and example.case.set != UNCOMMITTED
+def _shapes_weights(example: Example) -> bool:
+    """The mistakes of applications are mostly found by rules, so they only count how often those are right."""
+    return example.case.set not in (APPS, UNCOMMITTED)
 
 
 def _hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int]]:

@@ -49,11 +49,14 @@ def _terms(condition: Expression) -> Iterator[Expression]:
 
 
 def _is_a_method(case: Case, body: Body, term: Expression) -> bool:
-    """Every definition of that name is a plain method, and nothing stores anything under it."""
+    """Every definition of that name is a plain method that takes no argument, and nothing stores anything under it."""
     if not body.definition.file.endswith(".py") or case.symbols.is_external(term, body.definition):
         return False
     found = case.search.definitions(term.name, body.definition.file)
-    are_plain = all(d.kind is DefinitionKind.METHOD and not case.workspace.body(d).decorators for d in found)
+    bodies = [case.workspace.body(d) for d in found]
+    are_plain = all(
+        b.definition.kind is DefinitionKind.METHOD and not (b.decorators or b.parameters[1:]) for b in bodies
+    )
     is_called = any(call.parts[0].text == term.text for call in body.calls)  # then the test asks whether it exists
     is_resolved = bool(case.symbols.meanings(term, body.definition, guess=False)) or term.name.startswith(
         ("is_", "has_")
