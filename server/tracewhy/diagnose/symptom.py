@@ -2,15 +2,9 @@
 
 from __future__ import annotations
 
-import pkgutil
 import re
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
 
-from tracewhy.knowledge import libraries
-from tracewhy.knowledge.meanings import Meaning, Table
 from tracewhy.knowledge.symptoms import (
     FACTS,
     FORMATS,
@@ -23,11 +17,9 @@ from tracewhy.knowledge.symptoms import (
     Fault,
     Use,
 )
-from tracewhy.model import Error, Failure
+from tracewhy.model import Error
 
 _MESSAGE_LIMIT = 1000
-_TEXT_LIMIT = 6000
-_MAX_ERRORS = 6
 _QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{1,60})\1""")
 _SUGGESTION = re.compile(r"Did you mean:? ['\"]((?!__)[\w.:/-]+)['\"]")
 
@@ -116,36 +108,3 @@ def _names(said: str, fault: Fault, facts: dict[str, str]) -> tuple[tuple[str, .
     names = [*bare, *(found[2] for found in re.finditer(r"""(?<!\w)(['"`])([\w ./:\\-]{2,200})\1""", complaint))]
     # `orders.total` may be written in the project as `total` alone.
     return tuple(dict.fromkeys(part for name in names[:4] for part in (name, re.split("[.:]", name)[-1]))), offered
-
-
-def read_meanings(
-    failure: Failure | None, nearest: Error | None, prose: str, is_used: Callable[[str], bool]
-) -> Iterator[tuple[Table, Meaning, dict[str, str]]]:
-    """Each entry of the libraries' tables that the failure's words fit, with its table and its facts."""
-    errors = dict.fromkeys(filter(None, (nearest, *(failure.errors[:_MAX_ERRORS] if failure else ()))))
-    detail = failure.test.detail if failure and failure.test else ""
-    texts = ["\n".join([f"{e.type or ''}: {e.message}", *e.notes, detail])[:_TEXT_LIMIT] for e in errors]
-    texts.append(prose[:_TEXT_LIMIT] + "\n" + prose[_TEXT_LIMIT:][-_TEXT_LIMIT:])
-    for table, literals in _tables():
-        is_relevant = not table.packages or any(map(is_used, table.packages))
-        for meaning, literal in zip(table.meanings, literals, strict=True) if is_relevant else ():
-            matches = (re.search(meaning.error, text, re.MULTILINE) for text in texts if literal in text)
-            if found := next(filter(None, matches), None):
-                yield table, meaning, {name: value or "" for name, value in found.groupdict().items()}
-
-
-@cache
-def _tables() -> list[tuple[Table, list[str]]]:
-    names = sorted(module.name for module in pkgutil.iter_modules(libraries.__path__))
-    modules = {name: import_module(f"{libraries.__name__}.{name}") for name in names}
-    tables = (Table(name, its.LANGUAGE, its.PACKAGES, its.MEANINGS) for name, its in modules.items())
-    return [(table, [_literal(meaning.error) for meaning in table.meanings]) for table in tables]
-
-
-def _literal(pattern: str) -> str:
-    """Text that every match holds. Testing for it first spares compiling hundreds of patterns."""
-    plain = re.sub(r"\\.|\[(?:\\.|[^\]\\])*\]", "\0", pattern)
-    while (outer := re.sub(r"\([^()]*\)", "\0", plain)) != plain:
-        plain = outer
-    runs = re.findall(r"[\w ]+", re.sub(r".(?:[?*]|\{[\d,]+\})", "\0", plain))
-    return "" if "|" in plain or pattern.startswith("(?i") else max(runs, key=len, default="")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from tracewhy.diagnose.case import Case
-from tracewhy.diagnose.symptom import read_meanings
+from tracewhy.diagnose.known_errors import read_meanings
 from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Check, Given, Meaning, Scope, Table, Unless
 from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
