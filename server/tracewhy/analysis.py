@@ -68,7 +68,10 @@ def analyse(
         lead = (leading or numbers)[0]
         found = conclude(replace(report, failures=failures, suspects=suspects), cases[lead], diagnoses[lead])
         is_named = leading and found.verdict is Verdict.SUSPECTS
-        return replace(found, advice=advise(cases[lead], ranked[lead] if is_named else (), guard))
+        advice = advise(cases[lead], ranked[lead] if is_named else (), guard)
+        if found.outside:  # that verdict has its own account of the error
+            advice = replace(advice, meaning="")
+        return replace(found, advice=advice, summary=f"{found.summary} {advice.meaning}".strip())
 
     whole = answer(list(ranked))
     report = replace(whole, causes=find_causes(whole, diagnoses, answer))

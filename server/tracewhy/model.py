@@ -320,6 +320,7 @@ class Advice:
     rerun: str | None = None  # a shell command, quoted
     test_starter: str | None = None
     related: tuple[Step, ...] = ()
+    meaning: str = ""  # what the error means, as far as its words tell; only while the cause is not settled
 
 
 @dataclass(frozen=True, slots=True)

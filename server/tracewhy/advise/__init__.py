@@ -10,15 +10,18 @@ from tracewhy.advise.regression_test import regression_test
 from tracewhy.advise.related import related_code
 from tracewhy.advise.rerun import rerun_command
 from tracewhy.diagnose.case import Case
+from tracewhy.diagnose.known_errors import read_gloss
 from tracewhy.guard import Guard
 from tracewhy.model import Advice, Suspect
 
 
 def advise(case: Case, suspects: Sequence[Suspect], guard: Guard) -> Advice:
     """`suspects` are the case's own, and none if the report names no culprit."""
-    rerun = rerun_command(case)
+    rerun, found = rerun_command(case), suspects[0].diagnosis if suspects else None
+    is_explained = found is not None and (found.is_settled or bool(found.entry))
+    meaning = "" if is_explained else read_gloss(stack.error for stack in case.stacks)
     if not suspects:
-        return Advice(rerun=rerun)
+        return Advice(rerun=rerun, meaning=meaning)
     first = suspects[0]
     return Advice(
         hypotheses=tuple(guard.run(hypotheses, case, suspects)),
@@ -26,4 +29,5 @@ def advise(case: Case, suspects: Sequence[Suspect], guard: Guard) -> Advice:
         rerun=rerun,
         test_starter=next(iter(guard.run(regression_test, case, first)), None),
         related=tuple(guard.run(related_code, case, first)),
+        meaning=meaning,
     )

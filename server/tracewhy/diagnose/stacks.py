@@ -109,6 +109,7 @@ class ErrorStack:
         if not (frame and frame.call and frame.callee) or self.symptom.fault is not Fault.OTHER:
             return []
         said = set(re.findall(r"\w{3,}", self.error.message[:200].partition("\n")[0].lower()))
+        said |= {word.removesuffix("s") for word in said}
         named = (a for a in frame.call.arguments if not a.is_call and not a.is_string and a.name.lower() in said)
         values = (argument.parts[0] if argument.is_keyword else argument for argument in named)
         return [value for value in values if value.is_name or value.is_attribute or value.is_index]
@@ -127,9 +128,11 @@ def read_stacks(search: Search, failure: Failure) -> list[ErrorStack]:
     errors = search.first(4 * _MAX_ERRORS, "errors of one failure", failure.errors)
     stacks = [ErrorStack(error, read_symptom(error), _frames(search, error)) for error in errors]
     # A `raise` in a handler, or a group, only passes the news on: the error below it is nearer to the cause.
-    lead, frames, visited = 0, stacks[0].frames, {0}
+    lead, frames, visited, pairs = 0, stacks[0].frames, {0}, list(zip(errors, stacks, strict=True))
     while True:
         passes_on = not stacks[lead].frames or stacks[lead].frames[0].only_raises
+        # So does a library that wraps the error of its own call into the project.
+        passes_on |= any(e.parent == lead and s.symptom.fault is Fault.SIGNATURE and not s.frames for e, s in pairs)
         relations = (Relation.CAUSE, Relation.MEMBER, *[Relation.CONTEXT] * passes_on)
         below = (n for n, e in enumerate(errors) if e.parent == lead and n not in visited and e.relation in relations)
         if (following := next(below, None)) is None:

@@ -61,6 +61,7 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (r"^(?:Syntax|Indentation|Tab)Error", Fault.SYNTAX, Use.UNKNOWN),
     (r"^Assertion.*(?:<(?P<type>coroutine) object|(?P<other_type>Promise)(?: \{|\]))", Fault.ASSERTION, Use.UNKNOWN),
     (r"^Assertion|^Failed:|^ComparisonFailure|^TestingLibraryElementError", Fault.ASSERTION, Use.UNKNOWN),
+    (r"^(?:Error)?: (?:expect\(|expected .*(?:, got | to ))", Fault.ASSERTION, Use.UNKNOWN),
     (rf"{_T} object has no attribute '__[gs]etitem__'", Fault.WRONG_TYPE, Use.SUBSCRIPT),
     (rf"module '(?P<module>[\w.]+)' has no attribute {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),
     (rf"{_T}(?: object| instance)? has no attribute:? {_N}", Fault.MISSING_ATTRIBUTE, Use.ATTRIBUTE),

@@ -73,6 +73,7 @@ def _paragraphs(explanation: Explanation, ranked: Ranked, abilities: Abilities) 
     reasons = [_sentence(explanation, each.text) for each in answer.supporting(suspect) if each.kind != "shared_cause"]
     yield from (_Paragraph(text, is_essential=not n) for n, text in enumerate(reasons[:_REASONS]))
     yield _Paragraph(_next_step(explanation, ranked, abilities), is_essential=bool(suspect.fix))
+    yield _Paragraph(_sentence(explanation, report.advice.meaning) if ranked.rank == 1 else "")
     yield _Paragraph(_path(explanation, ranked), is_essential=True)
     yield _Paragraph(_values(explanation, ranked))
     if found := explanation.definitions.get(suspect.location):

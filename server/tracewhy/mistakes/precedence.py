@@ -10,17 +10,20 @@ from tracewhy.semantics.search import unit_at
 
 # Each of these knows less than any other rule, and than those before it.
 _LAST_RESORTS = (
+    "absent_export",
     "missing_member",
     "misspelled_name",
     "dangling_property",
     "absent_property",
     "mismatched_record",
     "refused_field",
+    "misplaced_token",
     "rejected_value",
     "object_for_json",
     "sole_source",
     "library_meaning",
     "unknown_name",
+    "spoken_of",
     "wrong_handler",
     "misspelled_override",
     "library_slip",

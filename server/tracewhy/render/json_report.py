@@ -131,6 +131,7 @@ def _advice(advice: Advice) -> Json:
         "rerun": advice.rerun,
         "test_starter": advice.test_starter,
         "related": _steps(advice.related),
+        "meaning": advice.meaning,
     }
 
 

@@ -194,6 +194,9 @@ def _fix(page: _Page, fix: Fix) -> None:
 
 
 def _advice(page: _Page, advice: Advice) -> None:
+    if advice.meaning:
+        page.heading("What the error means")
+        page.wrap(page.sentence(advice.meaning))
     rows = [("Check", page.sentence(hypothesis.check)) for hypothesis in advice.hypotheses[:1]]
     for stop in advice.breakpoints[:1]:
         watched = ", ".join(f"`{expression}`" for expression in stop.watch)

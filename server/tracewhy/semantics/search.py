@@ -16,13 +16,14 @@ from typing import TypeVar
 
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.body import Expression
-from tracewhy.syntax.languages import is_peripheral, is_test, language_of, text_kind
+from tracewhy.syntax.languages import is_peripheral, is_test, language_of, may_hold_data, text_kind
 from tracewhy.workspace import Workspace
 
 T = TypeVar("T")
 
 _FILES_A_SEARCH = 6
 _PROJECT_FILES = 400
+_DATA_FILES = 80
 _TOO_COMMON = 40
 _LINES_A_FILE = 25
 
@@ -54,6 +55,14 @@ class Search:
     @cached_property
     def project_files(self) -> list[str]:
         """The code, templates, settings and data nearest to the preferred files. Tests come last."""
+        return self._nearest_first(path for path in self.workspace.files if language_of(path) or text_kind(path))
+
+    @cached_property
+    def data_files(self) -> list[str]:
+        """Those that are not code, also in formats that only the project or one of its libraries knows."""
+        return self._nearest_first(filter(may_hold_data, self.workspace.files), _DATA_FILES)
+
+    def _nearest_first(self, paths: Iterable[str], most: int = _PROJECT_FILES) -> list[str]:
         homes = {"", *(path[: n + 1] for path in self._preferred for n, sign in enumerate(path) if sign == "/")}
 
         def distance(path: str) -> tuple[bool, bool, int]:
@@ -64,8 +73,7 @@ class Search:
                 0 if folder in homes else 1 + path.count("/"),
             )
 
-        readable = (path for path in self.workspace.files if language_of(path) or text_kind(path))
-        return self.first(_PROJECT_FILES, "files searched by their text", sorted(readable, key=distance))
+        return self.first(most, "files searched by their text", sorted(paths, key=distance))
 
     def nearest(self, paths: Iterable[str], near: str, count: int = _FILES_A_SEARCH) -> list[str]:
         """The few files closest to `near` that its language can use."""

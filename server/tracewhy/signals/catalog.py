@@ -14,6 +14,7 @@ class Stack(Family):
     TEST, INNERMOST, SECOND, OUTERMOST, DEPTH, FIRST_TO_ACT, ENTERS_FAILING_FILE = (Signal() for _ in range(7))
     SPECIAL_METHOD, ONLY_RAISES, ASSERTS, BUILDS_ARGUMENTS, PASSES_NOTHING, MODULE_LEVEL = (Signal() for _ in range(6))
     INSIDE_TRY, INSIDE_HANDLER, WIDELY_USED, CALLS_WIDELY_USED, NEAR_TOP_FOR_A_SCRIPT = (Signal() for _ in range(5))
+    IN_TEMPLATE = Signal(3.0, fitted=False)  # the scored bugs have no such frame, and it has none of code's signals
     FORWARDS_PARAMETERS, FAILS_ON_PARAMETERS = Signal(), Signal()
     FRAME_FOR, NEAR_TOP_FOR, INNERMOST_FOR, SECOND_FOR = (Signal(by=Fault) for _ in range(4))
     # A frame gets one of these five. Their facts are the error, the frame's place, and what it was doing.
@@ -107,8 +108,8 @@ class Named(Family):
         Signal(0.4, "{0!s} mentions {1}, the class of this method.", "its class is named in {0!s}", by=Field)
         for _ in range(2)
     )
-    FILE = Signal(0.4, "The report points to {0!s}.", "its file is named in the report")
-    LINE = Signal(2.0, "The report points to {0}.", "pointed to by the report")
+    FILE = Signal(0.4, "The text points to {0!s}.", "its file is named in the text")
+    LINE = Signal(2.0, "The text points to {0}.", "pointed to by the text")
 
 
 class Words(Family):

@@ -41,6 +41,8 @@ def named_definitions(case: Case) -> Observations:
 
 def named_files(case: Case) -> Observations:
     paths = dict.fromkeys(_PATH.findall(case.text.fields.get(Field.PROSE, "")))
+    if not case.frames:  # a bundler or a compiler gives its place in the message
+        paths |= dict.fromkeys(found for found in _PATH.findall(case.text.fields.get(Field.MESSAGE, "")) if found[1])
     for written, line in case.search.first(12, "files that the report names", paths):
         namesakes = case.workspace.files.named(written.rpartition("/")[2])
         files = [path for path in namesakes if f"/{written}".endswith(f"/{path}") or path.endswith(f"/{written}")]

@@ -14,6 +14,7 @@ from tracewhy.semantics.names import CONSTRUCTORS
 from tracewhy.signals.catalog import Stack
 from tracewhy.signals.signal import Observation, Observations, Signal
 from tracewhy.syntax.body import BlockKind, StmtKind
+from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import Phrase
 
 # What a runtime runs in order to raise an error. The failing line did not ask for it.
@@ -77,6 +78,7 @@ def _position(frame: ProjectFrame, product: list[ProjectFrame]) -> dict[Signal, 
     return {
         Stack.NEAR_TOP: 1 / (1 + depth),
         Stack.INNERMOST: depth == 0,
+        Stack.IN_TEMPLATE: depth == 0 and text_kind(frame.file) is TextKind.TEMPLATE,
         Stack.SECOND: depth == 1,
         Stack.OUTERMOST: 0 < depth == len(product) - 1,
         Stack.FIRST_TO_ACT: depth > 0

@@ -67,6 +67,13 @@ SCRIPT_EXTENSIONS = frozenset([*_extensions("javascript"), "vue", "svelte"])
 JVM_EXTENSIONS = (*_extensions("jvm"), "groovy")
 PARSED_EXTENSIONS = frozenset(extension for extension, language in _BY_EXTENSION.items() if language.grammar)
 _TEXT_KINDS = {extension: kind for kind in TextKind for extension in kind.value.split()}
+_NO_DATA = frozenset(
+    re.findall(
+        r"\w+",
+        """md rst adoc pem key crt p12 lock log out map css scss ipynb sh pyi po mo db sqlite sqlite3 png jpg jpeg gif svg
+        ico webp pdf woff woff2 ttf eot zip gz jar whl pkl npy parquet xlsx""",
+    )
+)
 _BY_INTERPRETER = {"python": "py", "node": "js", "ruby": "rb", "perl": "pl", "php": "php", "lua": "lua"}
 
 # A `test` or `testing` folder inside a package is often product code: the tools that it offers to its users' tests.
@@ -95,6 +102,13 @@ def text_kind(path: str) -> TextKind | None:
     if name.startswith(".env") or name.endswith((".env", ".flaskenv")):
         return TextKind.ENVIRONMENT
     return None if "-lock." in name else _TEXT_KINDS.get(name.rpartition(".")[2])
+
+
+def may_hold_data(path: str) -> bool:
+    """A program may read it. Documents, keys, logs and media do not count."""
+    stem, _, extension = path.rpartition("/")[2].rpartition(".")
+    is_other = bool(stem) and "-lock" not in stem and extension.lower() not in _NO_DATA and not language_of(path)
+    return is_other or text_kind(path) is not None
 
 
 @lru_cache(maxsize=4096)

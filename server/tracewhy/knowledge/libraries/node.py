@@ -24,7 +24,9 @@ EXPORTS_NAME = (
 IMPORTED_BY_NAME = r"(?<!as )(?<!type )\b(?P<at>{name})\b(?=[\w\s,$]{0,600}\}\s*from\s*" + SPECIFIER + ")"
 UNDEFINED = r"Cannot read propert(?:y|ies of undefined \(reading) '(?P<property>[\w$]+)'"
 NO_ELEMENT = r"Unable to find (?:an? |role=)"
-ASSERTION = r"AssertionError|\bexpect\((?:received|element|jest\.fn\(\))\)|, got \d{3} \"|" + NO_ELEMENT
+ASSERTION = (
+    r"AssertionError|\bexpect\((?:received|element|jest\.fn\(\))\)|, got \d{3} \"| response body, got |" + NO_ELEMENT
+)
 WRONG_VALUE = ASSERTION + r"|properties of undefined|Cannot destructure|undefined is not iterable"
 TIMEOUT = r"Test timed out in|Exceeded timeout of|Timeout of \d+ms exceeded"
 TESTS = "*.test.* *.spec.* __tests__/* test/*.[jt]s tests/*.[jt]s"

@@ -305,7 +305,7 @@ MEANINGS = (
     Meaning(
         "relationship_given_plain_value", r"'(?P<type>int|str|dict)' object has no attribute '_sa_instance_state'",
         (Given(PY, rf"^[ \t]+(?P<name>\w+){RELATION}", note="declares the relationship `{name}`"),
-         At(Scope.FAILING, r"\b(?P<at>{name})(?:=| = |\.(?:append|extend)\()")),
+         At(Scope.FAILING, r"(?:[(,]\s*|\.)(?P<at>{name})(?:=| = |\.(?:append|extend)\()")),
         "the relationship `{name}` is given a plain `{type}`",
         "`{name}` is a relationship ({other}), so it holds model instances, but {place} gives it a value of type "
         "`{type}`.",

@@ -13,12 +13,14 @@ from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Check, Given, M
 from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
+from tracewhy.semantics.search import unit_at
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import is_near_miss
 from tracewhy.text.templates import fill
 
 _MATCHES_A_CHECK = 200
 _RIVALS = 3
+_NEAR_FUNCTIONS = 20
 
 # The text of each fact, the places that the checks have found so far, and the one to fix.
 Found = tuple[Mapping[str, str], tuple[Step, ...], tuple[str, Span] | None]
@@ -31,10 +33,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
     ):
         if meaning.error == FAILED_CHECK and not case.is_failed_check:  # an `assert` in the product is a crash
             continue
+        # Any failed check would fit such an entry, so only its place ties it to this one.
+        is_slip = case.is_failed_check and re.search(meaning.error, "AssertionError: ") is not None
         solutions = _solve(case, table, meaning.checks, (facts, (), None), None) if table.name not in explained else ()
         places: dict[Location | None, Found] = {}
         for found in islice(solutions, 4 * _RIVALS):
-            places.setdefault(found[2] and Location(found[2][0], found[2][1].line), found)
+            at = found[2] and Location(found[2][0], found[2][1].line)
+            if not (is_slip and at and _is_remote(case, at)):
+                places.setdefault(at, found)
         # Of several places that fit, those that the failure is known to have passed are meant.
         involved: list[Location | None] = [at for at in places if at in case.lines_involved] or [
             at for at in places if at and at.file in case.files_reached
@@ -42,7 +48,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
         chosen = (involved or list(places))[:_RIVALS]
         for at in chosen:
             explained.add(table.name)
-            yield _diagnosis(case, f"{table.name}.{meaning.name}", meaning, places[at], is_alone=len(chosen) == 1)
+            said = _diagnosis(case, f"{table.name}.{meaning.name}", meaning, places[at], is_alone=len(chosen) == 1)
+            yield replace(said, rule="library_slip", is_settled=False) if is_slip else said
+
+
+def _is_remote(case: Case, at: Location) -> bool:
+    """Far down the calls of a test there is always something odd, and it seldom bears on the result."""
+    unit = unit_at(case.workspace, at.file, at.line)
+    return unit in case.reached[_NEAR_FUNCTIONS:] and all(hop.definition != unit for hop in case.values.hops)
 
 
 def _solve(
@@ -104,8 +117,6 @@ def _diagnosis(case: Case, entry: str, meaning: Meaning, found: Found, *, is_alo
         edits.append(import_edit(case, file, meaning.needs, before=span.line))
     fix = Fix(remedy, tuple(edits)) if remedy else None
     said = Diagnosis(file, span, summary, claim, fix, is_settled=meaning.is_settled and is_alone, related=steps)
-    if meaning.error == FAILED_CHECK:
-        return replace(said, entry=entry, rule="library_slip", is_settled=False)
     # An entry that looks no further than the failing line says what the error means, but the cause may lie before it.
     looks = {check.scope for check in meaning.checks if isinstance(check, At | Given)}
     is_bare = looks == {Scope.FAILING} and not edits

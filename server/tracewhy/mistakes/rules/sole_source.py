@@ -9,6 +9,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.origins import literal_type
 from tracewhy.diagnose.value_graph import FlowState
 from tracewhy.knowledge.symptoms import Fault
+from tracewhy.mistakes.complaints import quoted_complaint
 from tracewhy.mistakes.edits import replacement, wrapped
 from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
@@ -32,6 +33,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
     source = sources.popitem()[1]
     if setting := _setting(case, source):
         yield setting
+        return
+    if case.null == "undefined" and not source.is_offending:  # a record lacks a property; its maker is not at fault
         return
     holder = source.holder
     told = holder if source.access and holder and (holder.value.is_call or holder.value.is_index) else source
@@ -60,14 +63,15 @@ def _is_plainly(case: Case, value: Expression) -> bool:
 def _trouble(case: Case, state: FlowState) -> Phrase:
     start, symptom = state.hop.path[0], case.symptom
     if _is_named(case):
-        return Phrase("The error speaks of {}, which {} passes on", start.value, start.location)
+        said = quoted_complaint(case.stacks[0].error)
+        return Phrase("{} passes {} to a library, which says {!s}", start.location, start.value, said)
     kind = Phrase(case.null) if symptom.fault is Fault.NULL else Phrase("a {}", symptom.type)
     return Phrase("{} at {} fails because {} is {}", case.operands[0][1].operation, start.location, start.value, kind)
 
 
 def _diagnosis(case: Case, state: FlowState) -> Diagnosis:
     value, file, symptom = state.value, state.definition.file, case.symptom
-    claim = say("{}. It comes from {} at {}.", _trouble(case, state), value, state.location)
+    claim = say("{}. The value comes from {} at {}.", _trouble(case, state), value, state.location)
     if _is_named(case):
         summary = say("{} comes from {}", state.hop.path[0].value, value)
         return Diagnosis(file, value.span, summary, claim, is_settled=False)

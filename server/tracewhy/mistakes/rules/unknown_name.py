@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.symptoms import Fault
+from tracewhy.mistakes.complaints import quoted_complaint
 from tracewhy.mistakes.references import Mention, References
-from tracewhy.model import Definition, Diagnosis, Fix
+from tracewhy.model import Definition, Diagnosis, Fix, Location, Step
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import listed, say
 
@@ -31,8 +32,24 @@ def find(case: Case) -> Iterator[Diagnosis]:
             summary = say("nothing is called {}" if is_alone else "{} is refused here", wanted)
             fix = Fix(say("Correct the name, or define or register {}.", wanted))
             claim = say(template, use.location, wanted) + choices
-            yield Diagnosis(use.file, use.span, summary, claim, fix, is_settled=False)
+            if is_alone and not choices:
+                claim = say("The error says {!s}. {!s}", quoted_complaint(case.stacks[0].error), claim)
+            idle = _idle(case, use.file)
+            related = tuple(idle) * (len(idle) == 1 and is_alone)
+            claim += "".join(say(" {} {!s}.", step.location, step.text) for step in related)
+            yield Diagnosis(use.file, use.span, summary, claim, fix, is_settled=False, related=related)
             return
+
+
+def _idle(case: Case, file: str) -> list[Step]:
+    """A function that nothing uses may be the missing one under a new name."""
+    found = (d for d in case.workspace.outline(file).definitions if d.is_callable and d.name.isidentifier())
+    unused = (d for d in found if d.name[0] != "_" and sum(case.workspace.index.mentioning(d.name).values()) <= 1)
+    return [
+        Step(Location(file, d.line), say("defines {}, which no code outside the tests uses", d.name))
+        for d in unused
+        if not case.workspace.body(d).decorators
+    ]
 
 
 def _is_listed(case: Case, references: References, mention: Mention) -> bool:

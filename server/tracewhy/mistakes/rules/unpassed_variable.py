@@ -24,13 +24,14 @@ _IMPLIED = (
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    is_named = case.symptom.fault is Fault.UNDEFINED
+    missing = case.symptom.name if case.symptom.fault is Fault.UNDEFINED else _passed_on(case)
+    is_named = bool(missing)
     if not is_named and not case.is_failed_check:
         return
     templates = [file for file in case.files_reached if text_kind(file) is TextKind.TEMPLATE]
     texts = "\n".join(case.workspace.text(file).text for file in templates)
     if is_named:
-        yield from _refused(case, case.symptom.name)
+        yield from _refused(case, missing)
     for file in () if is_named else templates:
         for span in case.workspace.text(file).find(_READ):
             name = case.workspace.text(file).at(span)
@@ -41,9 +42,17 @@ def find(case: Case) -> Iterator[Diagnosis]:
                     return
 
 
+def _passed_on(case: Case) -> str:
+    """Jinja gives `Undefined` for a missing variable, and only the code that is handed it fails."""
+    frames = [frame for frame in case.frames if text_kind(frame.file) is TextKind.TEMPLATE]
+    line = case.workspace.line(frames[0].file, frames[0].line) if frames and "Undefined" in case.symptom.types else ""
+    names = set(re.findall(_READ + r"(?![.\[])", line))
+    return names.pop() if len(names) == 1 else ""
+
+
 def _refused(case: Case, name: str) -> Iterator[Diagnosis]:
-    """The engine says that the name is not defined, and the call that renders leaves it out."""
-    frame = next((frame for frame in case.frames if case.workspace.language(frame.file)), None)
+    """The engine found the name undefined, and the call that renders leaves it out."""
+    frame = next((frame for frame in case.frames if frame.callee and case.workspace.language(frame.file)), None)
     call = (
         frame.call if frame and frame.callee and frame.call and any(a.is_string for a in frame.call.arguments) else None
     )

@@ -8,10 +8,10 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.mistakes.edits import misspelling
-from tracewhy.model import Diagnosis, Fix, Location
+from tracewhy.model import Diagnosis, Fix, Location, Origin
 from tracewhy.semantics.references import attributes
 from tracewhy.syntax.body import Expression
-from tracewhy.text.sentences import say
+from tracewhy.text.sentences import Phrase, say
 from tracewhy.text.spelling import the_near_miss
 
 
@@ -37,6 +37,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
         elif len(case.miscalled) == 1:
             fix = Fix(say("Make {} accept {}, or stop passing it at {}.", function, name, frame.location))
             yield _mismatch(case, frame, keyword, "passes {}, which {} does not take", fix)
+    if len(case.miscalled) == 1 and _is_called_back(case, frame):
+        yield _callback(case)
     # Behind `*args`, it is not known who passes what to whom.
     is_plain = (
         frame.call
@@ -59,7 +61,34 @@ def find(case: Case) -> Iterator[Diagnosis]:
 
 def _mismatch(case: Case, frame: ProjectFrame, at: Expression, template: str, fix: Fix) -> Diagnosis:
     callee = case.miscalled[0]
-    summary, parameters = say(template, case.symptom.name, callee), case.workspace.body(callee).parameters
-    signature = f"{callee.name}({', '.join(p.stars + p.name for p in parameters)})"
+    summary, signature = say(template, case.symptom.name, callee), _signature(case)
     claim = say("{} {!s}: {} defines {}.", frame.location, summary, Location(callee.file, callee.line), signature)
     return Diagnosis(frame.file, at.span, summary, claim, fix, is_settled=False)
+
+
+def _is_called_back(case: Case, frame: ProjectFrame) -> bool:
+    """The call that failed stands in a library, and the project's last line did not ask for that function."""
+    callee, raised = case.miscalled[0], case.stacks[0].error.frames[:1]
+    is_own_call = any(e.is_call and e.name in (callee.name, callee.owner) for e in frame.expressions)
+    is_named = case.symptom.function.endswith(callee.qualified_name)
+    return is_named and not is_own_call and any(each.origin is Origin.DEPENDENCY for each in raised)
+
+
+def _callback(case: Case) -> Diagnosis:
+    callee, symptom = case.miscalled[0], case.symptom
+    if symptom.use is Use.MISSING_ARGUMENT:
+        how, remedy = Phrase("without {}", symptom.name), "Remove {0} from {1} or give it a default, or have it passed."
+    elif symptom.use is Use.EXTRA_KEYWORD:
+        how, remedy = Phrase("with {}, which it does not take", symptom.name), "Add the parameter {0} to {1}."
+    else:
+        how, remedy = Phrase("with other arguments than it takes"), "Give {1} the parameters that the library passes."
+    claim = say(
+        "A library calls {} {}, and {} defines {}.", callee, how, Location(callee.file, callee.line), _signature(case)
+    )
+    span, fix = case.workspace.text(callee.file).span_of(callee.line), Fix(say(remedy, symptom.name, callee))
+    return Diagnosis(callee.file, span, say("a library calls {} {}", callee, how), claim, fix, is_settled=False)
+
+
+def _signature(case: Case) -> str:
+    parameters = case.workspace.body(case.miscalled[0]).parameters
+    return f"{case.miscalled[0].name}({', '.join(p.stars + p.name for p in parameters)})"

@@ -40,7 +40,7 @@ _PLAIN_HEADER = re.compile(
     r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*"
     r"|error)(?: \[\w+\])?(?:: ?(.*)|$)"
 )
-_BEFORE_TYPE = re.compile(r"\W*(?:\w+\]?: )?(?:Uncaught (?:\(in promise\) )?)?")
+_BEFORE_TYPE = re.compile(r"\W*(?:\w+\]?: |Exception during \w+: )?(?:Uncaught (?:\(in promise\) )?)?")
 _LABEL = re.compile(r"\b(?:Uncaught )?Exception:\s+(?=\w*Error\b)")  # a shell's word before the error itself
 _CAUSE = re.compile(r"\s*(?:\[?(?:cause|original\w*|parent|inner\w*)\]?|[Cc]aused by): ")
 _CODE_FRAME = re.compile(r"\s*(>)? *(\d+)? ?\| ?(.*)")

@@ -1,0 +1,42 @@
+"""A parser of any format says at which line it stopped, and one file has there what the parser saw."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tracewhy.diagnose.case import Case
+from tracewhy.mistakes.complaints import quoted_complaint
+from tracewhy.model import Diagnosis, Error, Location
+from tracewhy.syntax.languages import TextKind, text_kind
+from tracewhy.text.sentences import say
+
+_POSITION = re.compile(r"(?i)\b(?:line|row):? (\d{1,6})(?:,? col(?:umn)?:? (\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
+_SHORTEST_ECHO = 8
+
+
+def find(case: Case) -> Iterator[Diagnosis]:
+    is_from_outside = not case.frames or case.frames[0].callee or case.frames[0].only_raises
+    for error in case.failure.errors[:3] if case.failure and is_from_outside and not case.is_failed_check else ():
+        if position := _POSITION.search(error.message[:300].partition("\n")[0]):
+            line, column = int(position[1] or position[3]), int(position[2] or position[4] or 0)
+            files = (file for file in case.search.data_files if text_kind(file) is not TextKind.ENVIRONMENT)
+            fits = {file: fit for file in files if (fit := _fit(case, error, case.workspace.line(file, line), column))}
+            best = [file for file in fits if fits[file] == max(fits.values())]
+            if len(best) == 1:
+                claim = say(
+                    "{} has what the parser stopped at: {!s}.", Location(best[0], line), quoted_complaint(error)
+                )
+                span = case.workspace.text(best[0]).span_of(line)
+                yield Diagnosis(best[0], span, "the file does not parse here", claim, is_settled=fits[best[0]] > 1)
+                return
+
+
+def _fit(case: Case, error: Error, text: str, column: int) -> int:
+    """2 if the output echoes the line, 1 if a word of the message starts at the column, and otherwise 0."""
+    if len(text.strip()) >= _SHORTEST_ECHO and text.strip() in "\n".join([error.message, *error.notes, case.prose]):
+        return 2
+    said = set(re.findall(r"\w+", _POSITION.sub("", error.message[:300].partition("\n")[0])))
+    return int(
+        bool(column) and any(abs(w.start() + 1 - column) <= 1 and w[0] in said for w in re.finditer(r"\w+", text))
+    )
