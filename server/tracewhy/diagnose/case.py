@@ -32,6 +32,7 @@ from tracewhy.workspace.git.history import Change
 
 _BLAMED_FILES = 6
 _REACHED_FUNCTIONS = 60
+_NEAR_FUNCTIONS = 20
 _CLASS_ATTRIBUTES = 30
 _FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 
@@ -135,7 +136,12 @@ class Case:
     def tested(self) -> list[Body]:
         """For a failed check, the functions of the product that the test can run. Those on the value's path lead."""
         found = [*(state.definition for state in self.values.states), *self.reached] if self.is_failed_check else []
-        return [self.workspace.body(d) for d in dict.fromkeys(found) if d.is_callable and not is_test(d.file)]
+        near = (d for d in dict.fromkeys(found) if d.is_callable and not is_test(d.file) and not self.is_remote(d))
+        return [self.workspace.body(d) for d in near]
+
+    def is_remote(self, unit: Definition) -> bool:
+        """Far down the calls of a test there is always something odd, and it seldom bears on the result."""
+        return unit in self.reached[_NEAR_FUNCTIONS:] and all(hop.definition != unit for hop in self.values.hops)
 
     @cached_property
     def files_reached(self) -> list[str]:

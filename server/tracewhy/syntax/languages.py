@@ -70,8 +70,8 @@ _TEXT_KINDS = {extension: kind for kind in TextKind for extension in kind.value.
 _NO_DATA = frozenset(
     re.findall(
         r"\w+",
-        """md rst adoc pem key crt p12 lock log out map css scss ipynb sh pyi po mo db sqlite sqlite3 png jpg jpeg gif svg
-        ico webp pdf woff woff2 ttf eot zip gz jar whl pkl npy parquet xlsx""",
+        """md rst adoc pem key crt p12 lock log out map css scss ipynb sh pyi po mo db sqlite sqlite3 png jpg jpeg gif
+        svg ico webp pdf woff woff2 ttf eot zip gz jar whl pkl npy parquet xlsx""",
     )
 )
 _BY_INTERPRETER = {"python": "py", "node": "js", "ruby": "rb", "perl": "pl", "php": "php", "lua": "lua"}

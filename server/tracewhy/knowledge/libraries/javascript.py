@@ -167,4 +167,13 @@ MEANINGS = (
         "`Object.{method}` at {place} needs an object, and `{value}` has no value.",
         "Give `{value}` a value, or write `{value} ?? {}` if it may be missing.", is_settled=False,
     ),
+    Meaning(
+        "optional_property_read", UNDEFINED,
+        (At(Scope.FAILING, r"(?P<value>[\w.]+\.(?P<key>\w+))(?P<at>!?\.){property}\b"),
+         Given("*.ts *.tsx", r"(?<![\w.]){key}\?:", "declared", "declares `{key}` as optional"),
+         Unless(Scope.FUNCTIONS, r"{value}\s*(?:&&|\?(?!\.)|\))")),
+        "`{value}` is optional, and here undefined",
+        "{declared} declares `{key}` as optional, but {place} reads `{property}` from it without a test.",
+        "Write `{value}?.{property}`, or see to it that `{key}` is there.", is_settled=False,
+    ),
 )  # fmt: skip

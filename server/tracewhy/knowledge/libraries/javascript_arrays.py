@@ -225,4 +225,13 @@ MEANINGS = (
         "`var` at {place} makes one `{name}` for the whole loop, so callbacks that run later see its last value.",
         "Write `let`.", write="let",
     ),
+    Meaning(
+        "extreme_by_text_order", ASSERTION,
+        (At(Scope.REACHED, r"\.(?P<at>(?P<method>sort|toSorted)\(\))"
+            r"(?:\.at\((?:-1|0)\)|\.pop\(\)|\.reverse\(\)|\[0\])"),
+         Unless(Scope.SAME_FUNCTION, r"(?i:date|name|key|iso)|: string")),
+        "`{method}` orders numbers as text",
+        "Without a comparator, `{method}` at {place} orders the elements as strings, so 10 comes before 9.",
+        "If they are numbers, write `{method}((a, b) => a - b)`.", write="{method}((a, b) => a - b)",
+    ),
 )  # fmt: skip

@@ -2,7 +2,7 @@
 
 from tracewhy.knowledge.libraries.node import CODE, TESTS, without
 from tracewhy.knowledge.libraries.vitest import NO_DOM, expect_mistakes
-from tracewhy.knowledge.meanings import At, Given, Meaning, Unless
+from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 
 _CONFIG = "jest.config.* package.json"
 
@@ -45,5 +45,13 @@ MEANINGS = (
         "`done` is never called",
         "The function at {place} takes `done`, so Jest waits for that call, which it never makes.",
         "Drop the parameter, or call `done()` when the work has finished.",
+    ),
+    Meaning(
+        "alias_not_configured", r"Cannot find module .(?P<alias>[@~#]\w*)/",
+        (Given("[jt]sconfig*.json", r'"{alias}/\*"\s*:', "paths", "defines the alias for the compiler"),
+         At("jest.config.*", r"module\.exports =|export default"), Unless(Scope.SAME_FILE, r"moduleNameMapper")),
+        "Jest does not know the alias `{alias}`",
+        "{paths} defines `{alias}/` for the compiler only. Jest resolves imports by {place}, which does not.",
+        "Add it under `moduleNameMapper`.",
     ),
 )  # fmt: skip

@@ -95,4 +95,9 @@ MEANINGS = (
         r"(?P<wanted>[^.]+)\.", (At(Scope.FAILING, r"\{%-? *(?P<at>{tag})\b"),),
         "`{% {tag} %}` does not belong here", "The block that is open at {place} goes on with {wanted}, not `{tag}`.",
         "Write one of those tags.", is_settled=False),
+    Meaning("loop_over_keys", r"ValueError: (?:too many|not enough) values to unpack",
+        (At(Scope.FAILING, r"\{%-? *for \w+, *\w+ in (?P<at>[\w.]+) *-?%\}"),),
+        "the loop unpacks each item of `{at}`",
+        "{place} takes two names from each item of `{at}`, and one is no pair. A loop over a dict gives only its keys.",
+        "If it is a dict, write `{at}.items()`.", write="{at}.items()", is_settled=False),
 )  # fmt: skip

@@ -44,4 +44,11 @@ MEANINGS = (
         "`{word}` is read as a boolean",
         "PyYAML reads the bare word `{word}` at {place} as True or False, but {other} has it as text.",
         'Put it in quotes: `"{word}"`.', write='"{word}"', is_settled=False),
+    Meaning("item_is_boolean", r"\A(?!Assertion).*\b(?:True|False|bool)\b",
+        (At("*.yaml *.yml", r"(?:^ *- +|[\[,] *)(?P<at>(?P<word>(?i:on|off|yes|no))) *(?:$|[,\]])"),
+         Given(SAME_FILE, r"(?:^ *- +|[\[,] *)(?!(?i:on|off|yes|no|true|false)\b)[A-Za-z]"),
+         Unless(SAME_FILE, r"^(?:jobs|services|repos):")),
+        "`{word}` is read as a boolean",
+        "PyYAML reads the bare word `{word}` at {place} as True or False, and the error is about such a value.",
+        'Put it in quotes: `"{word}"`.', write='"{word}"', is_settled=False),
 )  # fmt: skip

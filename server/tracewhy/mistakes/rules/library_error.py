@@ -20,7 +20,6 @@ from tracewhy.text.templates import fill
 
 _MATCHES_A_CHECK = 200
 _RIVALS = 3
-_NEAR_FUNCTIONS = 20
 
 # The text of each fact, the places that the checks have found so far, and the one to fix.
 Found = tuple[Mapping[str, str], tuple[Step, ...], tuple[str, Span] | None]
@@ -39,7 +38,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         places: dict[Location | None, Found] = {}
         for found in islice(solutions, 4 * _RIVALS):
             at = found[2] and Location(found[2][0], found[2][1].line)
-            if not (is_slip and at and _is_remote(case, at)):
+            if not (is_slip and at and case.is_remote(unit_at(case.workspace, at.file, at.line))):
                 places.setdefault(at, found)
         # Of several places that fit, those that the failure is known to have passed are meant.
         involved: list[Location | None] = [at for at in places if at in case.lines_involved] or [
@@ -50,12 +49,6 @@ def find(case: Case) -> Iterator[Diagnosis]:
             explained.add(table.name)
             said = _diagnosis(case, f"{table.name}.{meaning.name}", meaning, places[at], is_alone=len(chosen) == 1)
             yield replace(said, rule="library_slip", is_settled=False) if is_slip else said
-
-
-def _is_remote(case: Case, at: Location) -> bool:
-    """Far down the calls of a test there is always something odd, and it seldom bears on the result."""
-    unit = unit_at(case.workspace, at.file, at.line)
-    return unit in case.reached[_NEAR_FUNCTIONS:] and all(hop.definition != unit for hop in case.values.hops)
 
 
 def _solve(

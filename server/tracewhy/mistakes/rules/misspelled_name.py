@@ -65,7 +65,7 @@ def _nearest(case: Case, references: References, wanted: str, use: Mention) -> t
 def _can_be_meant(case: Case, references: References, group: Group, name: str, wanted: str, use: Mention) -> bool:
     written = case.workspace.line(use.file, use.span.line)
     # `UNKNOWN = "unknown"` is no disagreement, and the first word of a message asks for nothing.
-    if re.match(rf"""\s*(?:self\.)?{re.escape(name)} =|.*["']{re.escape(wanted)} [a-z]""", written):
+    if re.match(rf"""\s*(?:self\.)?{re.escape(name)} =|.*["']{re.escape(wanted)} [a-z{{]""", written):
         return False
     closeness, alike = references.closeness(group.file, group.names[name].line), likeness(name, wanted)
     if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
