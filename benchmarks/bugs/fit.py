@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from benchmarks.bugs.extract import Example, Question
 from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.mistakes.precedence import LONE_EDIT
-from tracewhy.rank.scoring import Features, Model, calibrated, merged_confidence, precision, with_diagnoses
+from tracewhy.rank.scoring import Features, Model, calibrated, merged_confidence, smallness, with_diagnoses
 from tracewhy.rank.suspects import MAX_SUSPECTS
 from tracewhy.signals.signal import SIGNALS
 
@@ -23,6 +23,7 @@ KINDS = [kind.value for kind in InputKind]
 FOLDS = 8
 _CALIBRATION_PARTS = 4
 SHARED_PULL, KIND_PULL, LINE_PULL = 7.0, 6.0, 1.0
+SMALL_PULL, SMALL_KIND_PULL, SOLVED_SHARE = 2.0, 4.0, 0.3
 
 Fitted = dict[str, Any]  # what weights.json holds
 
@@ -56,30 +57,38 @@ class Fitter:
         self.folds = folds_of(examples)
         self._asked = [(example, question) for example in examples for question in example.questions]
         self._fold = np.array([self.folds[example.case.repo] for example, _ in self._asked])
+        self._is_app = np.array([example.case.set == APPS for example, _ in self._asked])
+        self._is_bug = np.array([example.case.set not in (APPS, UNCOMMITTED) for example, _ in self._asked])
         choices, line_choices, line_folds = [], [], []
         for example, question in self._asked:
             right = [candidate.is_fixed for candidate in question.candidates]
             options = [*(candidate.features for candidate in question.candidates), question.abstain]
-            share = 1 / len(example.questions) * _shapes_weights(example)
+            # Where a rule has settled the cause, the weights decide nothing.
+            share = (SOLVED_SHARE if example.case.set == APPS and _is_solved(question) else 1) / len(example.questions)
             choices.append(Choice(KINDS.index(question.kind), options, [*right, not any(right)], share))
-            for candidate in question.candidates:
-                if share and len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
+            for candidate in question.candidates if example.case.set != UNCOMMITTED else ():
+                if len(candidate.lines) > 1 and any(hit for _, hit in candidate.lines):
                     lines, hits = zip(*candidate.lines, strict=True)
                     line_choices.append(Choice(0, lines, hits, share / sum(right)))
                     line_folds.append(self.folds[example.case.repo])
         self._problem = Problem(choices, len(KINDS), left_out)
+        scaled = [replace(choice, scale=smallness(len(choice.options) - 1)) for choice in choices]
+        self._small = Problem(scaled, len(KINDS), left_out)
         self._lines, self._line_fold = Problem(line_choices, 1), np.array(line_folds)
 
     def fit(self, without: int | None = None, *, calibrate: bool = True) -> tuple[Fitted, list[Outcome]]:
         """The weights, and how they rank the cases that they were not fitted on."""
         used = self._fold != without
-        weights = self._problem.fit(used, SHARED_PULL, KIND_PULL)
-        chances = self._chances(weights)
+        weights, corrections, chances = self._weights(used)
         line_weights = self._lines.fit(self._line_fold != without, LINE_PULL, 1e3)[0]
         fitted: Fitted = {
             "calibration": self._calibrate(used, _CALIBRATION_PARTS if calibrate else 0),
             "definitions": {
                 kind: _with_priors(_named(self._problem, row)) for kind, row in zip(KINDS, weights, strict=True)
+            },
+            "small": {
+                kind: {name: w for name, w in _named(self._small, row).items() if w and SIGNALS[name].fitted}
+                for kind, row in zip(KINDS, corrections, strict=True)
             },
             "diagnoses": _hit_counts(pair for pair, is_used in zip(self._asked, used, strict=True) if is_used),
             "lines": _named(self._lines, line_weights),
@@ -88,22 +97,28 @@ class Fitter:
         held_out = (example for example in self._examples if self.folds[example.case.repo] == without)
         return fitted, [_outcome(example, by_question, fitted) for example in held_out]
 
-    def _chances(self, weights: Vector) -> list[Vector]:
-        return np.split(self._problem.probabilities(weights), self._problem.starts[1:])
+    def _weights(self, used: NDArray[np.bool_]) -> tuple[Vector, Vector, list[Vector]]:
+        """Those of the real bugs, the applications' corrections to them, and the chances that both give together."""
+        weights = self._problem.fit(used & self._is_bug, SHARED_PULL, KIND_PULL)
+        base = self._problem.scores(weights)
+        corrections = np.tile(self._small.corrections, (len(KINDS), 1))
+        if (used & self._is_app).any():
+            corrections = self._small.fit(used & self._is_app, SMALL_PULL, SMALL_KIND_PULL, base)
+        return weights, corrections, self._problem.probabilities(base + self._small.scores(corrections))
 
     def _calibrate(self, used: NDArray[np.bool_], parts: int) -> dict[str, Features]:
         """A model is too sure of what it was fitted on, so this learns from further repositories held out within."""
-        firsts: dict[str, list[tuple[float, Features, bool]]] = {kind: [] for kind in KINDS}
+        firsts: dict[str, list[tuple[float, Features, bool, str]]] = {kind: [] for kind in KINDS}
         for part in range(parts):
             inner = used & (self._fold % parts == part)
-            chances = self._chances(self._problem.fit(used & ~inner, SHARED_PULL, KIND_PULL))
+            chances = self._weights(used & ~inner)[2]
             for (example, question), its, is_inner in zip(self._asked, chances, inner, strict=True):
-                is_first = question is example.questions[0] and _shapes_weights(example)
-                if is_inner and question.candidates and is_first:
+                is_told = example.case.set != UNCOMMITTED and not (example.case.set == APPS and _is_solved(question))
+                if is_inner and is_told and question.candidates and question is example.questions[0]:
                     best = int(its[:-1].argmax())
                     hit = question.candidates[best].is_fixed
-                    firsts[question.kind].append((float(its[best]), question.circumstances, hit))
-        names = sorted(self._asked[0][1].circumstances)
+                    firsts[question.kind].append((float(its[best]), _circumstances(question), hit, example.case.set))
+        names = sorted(_circumstances(self._asked[0][1]))
         return {kind: fit_calibration(its_firsts, names) for kind, its_firsts in firsts.items()}
 
 
@@ -116,9 +131,12 @@ def _with_priors(weights: Features) -> Features:
     return {name: weights.get(name, signal.prior) for name, signal in SIGNALS.items() if signal.fitted}
 
 
-def _shapes_weights(example: Example) -> bool:
-    """The mistakes of applications are mostly found by rules, so they only count how often those are right."""
-    return example.case.set not in (APPS, UNCOMMITTED)
+def _is_solved(question: Question) -> bool:
+    return any(each.is_fixed and not each.kind.endswith("/open") for each in question.diagnoses)
+
+
+def _circumstances(question: Question) -> Features:
+    return question.circumstances | {"small": smallness(len(question.candidates))}
 
 
 def _hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int]]:
@@ -134,9 +152,9 @@ def _hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int
 def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Outcome:
     entries: dict[str, list[tuple[float, bool, bool, bool]]] = {}  # confidence, function hit, line hit, diagnosed
     for question in example.questions:
-        model, its = Model.of(fitted, question.kind), chances[id(question)][:-1]
+        model, its = Model.of(fitted, question.kind, len(question.candidates)), chances[id(question)][:-1]
         best = [question.candidates[n] for n in np.argsort(-its, kind="stable")[:MAX_SUSPECTS]]
-        confidences = calibrated(sorted(its, reverse=True)[:MAX_SUSPECTS], question.circumstances, model.calibration)
+        confidences = calibrated(sorted(its, reverse=True)[:MAX_SUSPECTS], _circumstances(question), model.calibration)
         hits = {
             c.name: (
                 c.is_fixed,
@@ -145,10 +163,10 @@ def _outcome(example: Example, chances: dict[int, Vector], fitted: Fitted) -> Ou
             )
             for c in best
         }
-        ordered = sorted((d for d in question.diagnoses if d.name), key=lambda d: precision(d.kind, model.diagnoses))
+        ordered = sorted((d for d in question.diagnoses if d.name), key=lambda d: model.precision(d.kind))
         hits |= {d.name: (d.is_fixed, d.is_line_fixed, True) for d in ordered}
         leads = {candidate.name: confidence for candidate, confidence in zip(best, confidences, strict=True)}
-        ranked = with_diagnoses(leads, {d.name: precision(d.kind, model.diagnoses) for d in ordered})
+        ranked = with_diagnoses(leads, {d.name: model.precision(d.kind) for d in ordered})
         for name, confidence in list(ranked.items())[:MAX_SUSPECTS]:
             entries.setdefault(name, []).append((confidence, *hits[name]))
     merged = [

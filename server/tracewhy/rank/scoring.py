@@ -25,23 +25,28 @@ BELOW_HIGH = 0.79  # the most that anything but a diagnosis can earn
 _MOST_RAISED = 2.5
 _FEW_CASES = 3  # a kind of diagnosis that was checked on fewer cannot be highly confident
 _ASSUMED_CASES = 2
+_HALF_SMALL = 55
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """The weights for one kind of input."""
+    """The weights for one kind of input, with so many candidates."""
 
     weights: Mapping[str, float]
+    corrections: Mapping[str, float]  # what applications add to them
+    smallness: float  # how far those apply
     line_weights: Mapping[str, float]
     calibration: Mapping[str, float]  # on the log-odds and the circumstances
     diagnoses: Mapping[str, Sequence[int]]  # for each kind, how often it was right, and of how many
 
     @staticmethod
-    def of(fitted: Mapping[str, Any], kind: str) -> Model:
-        return Model(fitted["definitions"][kind], fitted["lines"], fitted["calibration"][kind], fitted["diagnoses"])
+    def of(fitted: Mapping[str, Any], kind: str, candidates: int) -> Model:
+        weights, corrections, calibration = (fitted[key][kind] for key in ("definitions", "small", "calibration"))
+        return Model(weights, corrections, smallness(candidates), fitted["lines"], calibration, fitted["diagnoses"])
 
     def weight(self, signal: Signal) -> float:
-        return self.weights.get(signal.name, signal.prior)
+        correction = self.corrections.get(signal.name, signal.among_few)
+        return self.weights.get(signal.name, signal.prior) + self.smallness * correction
 
     def score(self, strengths: Mapping[Signal, float]) -> float:
         return math.fsum(self.weight(signal) * strength for signal, strength in strengths.items())
@@ -49,15 +54,16 @@ class Model:
     def line_score(self, features: Features) -> float:
         return math.fsum(self.line_weights.get(name, prior(name)) * value for name, value in features.items())
 
-    def precision(self, diagnosis: Diagnosis) -> float:
-        return precision(kind_of(diagnosis), self.diagnoses)
+    def precision(self, kind: str) -> float:
+        """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
+        (right, total), is_settled = self.diagnoses.get(kind, (0, 0)), not kind.endswith("/open")
+        share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.5)) / (total + _ASSUMED_CASES)
+        return min(share, 0.97 if is_settled and total >= _FEW_CASES else BELOW_HIGH)
 
 
-def precision(kind: str, counts: Mapping[str, Sequence[int]]) -> float:
-    """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
-    (right, total), is_settled = counts.get(kind, (0, 0)), not kind.endswith("/open")
-    share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.5)) / (total + _ASSUMED_CASES)
-    return min(share, 0.97 if is_settled and total >= _FEW_CASES else BELOW_HIGH)
+def smallness(candidates: int) -> float:
+    """Near 1 for the few dozen candidates of an application, and near 0 for the hundreds of a mature library."""
+    return 1 / (1 + (candidates / _HALF_SMALL) ** 4)
 
 
 def kind_of(diagnosis: Diagnosis) -> str:
@@ -68,9 +74,9 @@ def prior(feature: str) -> float:
     return SIGNALS[feature].prior if feature in SIGNALS else 0.0
 
 
-def load_model(kind: str) -> Model:
+def load_model(kind: str, candidates: int) -> Model:
     # The variable lets the benchmark score a repository with weights that were fitted without it.
-    return Model.of(_read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE)), kind)
+    return Model.of(_read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE)), kind, candidates)
 
 
 @cache

@@ -11,6 +11,7 @@ from tracewhy.model import Definition, Diagnosis, Evidence, Failure, Snippet, Su
 from tracewhy.rank import scoring
 from tracewhy.rank.candidates import Candidates, strengths
 from tracewhy.rank.lines import describe_lines
+from tracewhy.rank.scoring import kind_of
 from tracewhy.semantics.search import unit_at
 from tracewhy.signals.catalog import Flow, Missing, Named, Origin, Shape, Words
 from tracewhy.signals.signal import Family, Observation
@@ -25,17 +26,20 @@ _MERE_RESEMBLANCE = (Words, Named, Shape)  # beside a traceback, these are no re
 
 
 def rank_suspects(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnosis]) -> tuple[Suspect, ...]:
-    model = scoring.load_model(case.kind)
+    model = scoring.load_model(case.kind, len(candidates))
     scores = [model.score(strengths(observations)) for observations in candidates.values()]
     chances = scoring.probabilities(scores, model.score(scoring.abstain_features(case)))
     best = sorted(zip(candidates, chances, strict=True), key=lambda pair: -pair[1])[:MAX_SUSPECTS]
-    confidences = scoring.calibrated([p for _, p in best], scoring.calibration_features(case), model.calibration)
+    circumstances = scoring.calibration_features(case) | {"small": model.smallness}
+    confidences = scoring.calibrated([p for _, p in best], circumstances, model.calibration)
     leads = {definition: confidence for (definition, _), confidence in zip(best, confidences, strict=True)}
     diagnosed: dict[Definition, Diagnosis] = {}
-    for diagnosis in sorted(diagnoses, key=lambda d: (not d.is_settled, not d.entry, -model.precision(d))):
+    for diagnosis in sorted(diagnoses, key=lambda d: (not d.is_settled, not d.entry, -model.precision(kind_of(d)))):
         if diagnosis.file:
             diagnosed.setdefault(unit_at(case.workspace, diagnosis.file, diagnosis.span.line), diagnosis)
-    ranked = scoring.with_diagnoses(leads, {d: model.precision(diagnosis) for d, diagnosis in diagnosed.items()})
+    ranked = scoring.with_diagnoses(
+        leads, {d: model.precision(kind_of(diagnosis)) for d, diagnosis in diagnosed.items()}
+    )
     suspects = [
         _suspect(case, model, d, ranked[d], candidates.get(d, ()), diagnosed.get(d))
         for d in list(ranked)[:MAX_SUSPECTS]
@@ -85,7 +89,7 @@ def _suspect(
         for (item, weight), told in zip(reasons, is_told, strict=True)
     ]  # fmt: skip
     if diagnosis:
-        span, summary, precision = diagnosis.span, diagnosis.summary, model.precision(diagnosis)
+        span, summary, precision = diagnosis.span, diagnosis.summary, model.precision(kind_of(diagnosis))
         line = span.line
         # The diagnosis sets the confidence, so no hint beside it counts for more.
         lead_weight = round(-math.log(1 - precision), 2)

@@ -8,6 +8,11 @@ from tracewhy.knowledge.symptoms import Fault
 from tracewhy.signals.signal import Family, Signal
 
 
+def _telling(sentence: str, summary: str) -> Signal:
+    """Among a few functions such a sign tells much, but a large library has it everywhere."""
+    return Signal(0.8, sentence, summary, among_few=1.7)
+
+
 class Stack(Family):
     KIND = "stack"
     FRAME, NEAR_TOP, CHAINED, PASSES_THROUGH, PLUMBING = map(Signal, (2.0, 2.0, 1.0, -0.7, -1.5))
@@ -51,15 +56,15 @@ class Computed(Family):
         Signal(0.8, "{0} at {1} goes into {2}, which the test checks.", "helps to compute the wrong value")
         for _ in range(2)
     )
-    DECIDES = Signal(2.5, "The answer can turn on the condition at {2}, which rests on {0} at {1}.", "compares {0}")
-    SIGN = Signal(2.5, "The value has the wrong sign, and {0} at {1} subtracts.", "the sign can turn here")
-    CAP = Signal(2.5, "The wrong value is {2}, the very bound of {0} at {1}.", "the wrong value is this bound")
-    ORDER = Signal(2.5, "The test is about an order, and {0} at {1} sets one.", "sets the order")
-    BOUNDARY = Signal(2.5, "The test uses {2}, the very boundary of {0} at {1}.", "the test sits on this boundary")
-    FACTOR = Signal(2.5, "The value is off by a factor of {2}, which {0} at {1} uses.", "uses the factor {2}")
+    DECIDES = _telling("The answer can turn on the condition at {2}, which rests on {0} at {1}.", "compares {0}")
+    SIGN = _telling("The value has the wrong sign, and {0} at {1} subtracts.", "the sign can turn here")
+    CAP = _telling("The wrong value is {2}, the very bound of {0} at {1}.", "the wrong value is this bound")
+    ORDER = _telling("The test is about an order, and {0} at {1} sets one.", "sets the order")
+    BOUNDARY = _telling("The test uses {2}, the very boundary of {0} at {1}.", "the test sits on this boundary")
+    FACTOR = _telling("The value is off by a factor of {2}, which {0} at {1} uses.", "uses the factor {2}")
     BY_ONE = Signal(1.5, "The value is off by one, and {0} at {1} could make it so.", "may be off by one")
-    OVERWRITE = Signal(2.5, "{0} starts as a total, but the loop at {1} assigns to it.", "overwrites a total")
-    UNITS = Signal(2.5, "{0} at {1} adds what its names call a count and a price.", "adds a count to a price")
+    OVERWRITE = _telling("{0} starts as a total, but the loop at {1} assigns to it.", "overwrites a total")
+    UNITS = _telling("{0} at {1} adds what its names call a count and a price.", "adds a count to a price")
 
 
 class Printed(Family):

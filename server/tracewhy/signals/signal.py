@@ -23,16 +23,25 @@ class Signal:
     """The sentence and the summary are templates for an observation's facts. Without them it only counts.
 
     The prior is its worth in log-odds at full strength. The fit starts from it and is pulled back towards it, and a
-    signal that is not `fitted` keeps it. With `by`, it has one weight for each member of that enumeration.
+    signal that is not `fitted` keeps it. In a small project it starts from `among_few` more. With `by`, it has one
+    weight for each member of that enumeration.
     """
 
     name: str
     family: type[Family]
 
     def __init__(
-        self, prior: float = 0, sentence: str = "", summary: str = "", *, by: Iterable[Enum] = (), fitted: bool = True
+        self,
+        prior: float = 0,
+        sentence: str = "",
+        summary: str = "",
+        *,
+        by: Iterable[Enum] = (),
+        fitted: bool = True,
+        among_few: float = 0,
     ) -> None:
         self.prior, self.sentence, self.summary, self.fitted = prior, sentence, summary, fitted
+        self.among_few = among_few
         self._variants = {member: Signal(prior, sentence, summary, fitted=fitted) for member in by}
 
     def __set_name__(self, family: type[Family], name: str) -> None:

@@ -166,10 +166,10 @@ MEANINGS = (
         "alias_not_configured",
         r"(?:Failed to resolve import|Cannot find (?:package|module)) .(?P<alias>[@~#]\w*)/",
         (Given("[jt]sconfig*.json", r'"{alias}/\*"\s*:', "paths", "defines the alias for the compiler"),
-         At("vite*.config.*", r"\bdefineConfig\(|export default \{"), Unless(Scope.SAME_FILE, r"alias|(?i:tsconfigPaths)")),
+         At("vite*.config.*", r"\bdefineConfig\(|export default \{"),
+         Unless(Scope.SAME_FILE, r"alias|(?i:tsconfigPaths)")),
         "Vitest does not know the alias `{alias}`",
-        "{paths} defines `{alias}/` for the compiler only. Vitest resolves imports by {place}, which "
-        "does not.",
+        "{paths} defines `{alias}/` for the compiler only. Vitest resolves imports by {place}, which does not.",
         "Add it under `resolve.alias`.",
     ),
 )  # fmt: skip
