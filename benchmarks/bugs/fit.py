@@ -108,7 +108,7 @@ class Fitter:
 
     def _calibrate(self, used: NDArray[np.bool_], parts: int) -> dict[str, Features]:
         """A model is too sure of what it was fitted on, so this learns from further repositories held out within."""
-        firsts: dict[str, list[tuple[float, Features, bool, str]]] = {kind: [] for kind in KINDS}
+        firsts: dict[str, list[tuple[float, Features, bool]]] = {kind: [] for kind in KINDS}
         for part in range(parts):
             inner = used & (self._fold % parts == part)
             chances = self._weights(used & ~inner)[2]
@@ -117,7 +117,7 @@ class Fitter:
                 if is_inner and is_told and question.candidates and question is example.questions[0]:
                     best = int(its[:-1].argmax())
                     hit = question.candidates[best].is_fixed
-                    firsts[question.kind].append((float(its[best]), _circumstances(question), hit, example.case.set))
+                    firsts[question.kind].append((float(its[best]), _circumstances(question), hit))
         names = sorted(_circumstances(self._asked[0][1]))
         return {kind: fit_calibration(its_firsts, names) for kind, its_firsts in firsts.items()}
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,8 +13,6 @@ from tracewhy.rank.scoring import Features, log_odds, prior
 from tracewhy.signals.signal import SIGNALS
 
 Vector = NDArray[np.float64]
-
-_FULL_SAY, _MOST_SAY = 200, 1.5  # in cases: that of a set, and of one case in a small set
 
 
 @dataclass(frozen=True)
@@ -88,20 +85,15 @@ def _softmax(scores: Vector, starts: NDArray[np.int_], sizes: NDArray[np.int_]) 
     return np.asarray(odds / np.repeat(np.add.reduceat(odds, starts), sizes))
 
 
-def fit_calibration(firsts: Sequence[tuple[float, Features, bool, str]], names: Sequence[str]) -> Features:
-    """A logistic regression on first suspects (probability, circumstances, hit, set), pulled towards changing nothing.
-
-    Each set has the same say, whatever its size, so that an easy set does not make us too sure on a hard one.
-    """
-    sizes = Counter(name for *_, name in firsts)
-    say = np.array([min(_FULL_SAY / sizes[name], _MOST_SAY) for *_, name in firsts])
-    rows = [[log_odds(chance), *(circumstances[name] for name in names)] for chance, circumstances, *_ in firsts]
-    matrix, right = np.array(rows).reshape(-1, 1 + len(names)), np.array([hit for _, _, hit, _ in firsts], dtype=float)
+def fit_calibration(firsts: Sequence[tuple[float, Features, bool]], names: Sequence[str]) -> Features:
+    """A logistic regression on first suspects (probability, circumstances, hit), pulled towards changing nothing."""
+    rows = [[log_odds(chance), *(circumstances[name] for name in names)] for chance, circumstances, _ in firsts]
+    matrix, right = np.array(rows).reshape(-1, 1 + len(names)), np.array([hit for _, _, hit in firsts], dtype=float)
     neutral = np.array([1.0, *(0.0 for _ in names)])
 
     def loss(weights: Vector) -> float:
         scores = matrix @ weights
-        return float(say @ (np.logaddexp(0, scores) - right * scores) + 2 * ((weights - neutral) ** 2).sum())
+        return float((np.logaddexp(0, scores) - right * scores).sum() + 2 * ((weights - neutral) ** 2).sum())
 
     best = optimize.minimize(loss, neutral).x
     return {name: round(float(weight), 3) for name, weight in zip(("slope", *names), best, strict=True)}
