@@ -75,6 +75,7 @@ class Fitter:
         scaled = [replace(choice, scale=smallness(len(choice.options) - 1)) for choice in choices]
         self._small = Problem(scaled, len(KINDS), left_out)
         self._lines, self._line_fold = Problem(line_choices, 1), np.array(line_folds)
+        self._lines.priors += self._lines.corrections
 
     def fit(self, without: int | None = None, *, calibrate: bool = True) -> tuple[Fitted, list[Outcome]]:
         """The weights, and how they rank the cases that they were not fitted on."""

@@ -19,7 +19,7 @@ from tracewhy.guard import Guard
 from tracewhy.knowledge.calls import TEMPLATE_ENDINGS
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.model import Definition, DefinitionKind, FailedTest, Failure, Location
+from tracewhy.model import Definition, DefinitionKind, FailedTest, Failure, Location, Origin
 from tracewhy.recording.coverage import Coverage, Spectrum
 from tracewhy.semantics.call_graph import reach
 from tracewhy.semantics.routes import Route, Routes
@@ -34,6 +34,7 @@ _BLAMED_FILES = 6
 _REACHED_FUNCTIONS = 60
 _NEAR_FUNCTIONS = 20
 _CLASS_ATTRIBUTES = 30
+_PACKAGE = re.compile(r"(?:node_modules|site-packages)/@?(\w+)")
 _FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 
 
@@ -77,6 +78,15 @@ class Case:
     @property
     def has_prose(self) -> bool:
         return self.kind in (InputKind.REPORT, InputKind.PROSE)
+
+    @cached_property
+    def is_cut_short(self) -> bool:
+        """All of the trace lies in libraries, one of which the project uses. Node prints only ten frames."""
+        frames = [f for stack in self.stacks[:1] for f in stack.error.frames if f.printed.file and not self.frames]
+        paths = ((frame.printed.file or "").replace("\\", "/") for frame in frames)
+        packages = {name for path in paths for name in _PACKAGE.findall(path)[-1:]}
+        is_foreign = any(frame.origin is not Origin.DEPENDENCY for frame in frames)
+        return not is_foreign and any(self.workspace.index.mentioning(name) for name in packages)
 
     @cached_property
     def operands(self) -> list[tuple[ProjectFrame, Operand]]:

@@ -56,7 +56,17 @@ PACKS_A_RECORD = _words(
 ORDERS = _words("sorted sort toSorted order_by orderBy sort_values argsort nlargest nsmallest")
 
 HTTP_METHODS = ("get", "post", "put", "patch", "delete")
-DECLARES_ROUTE = (*HTTP_METHODS, "route", "api_route", "path", "re_path", "register", "add_url_rule", "all")
+DECLARES_ROUTE = (
+    *HTTP_METHODS,
+    "route",
+    "api_route",
+    "path",
+    "re_path",
+    "register",
+    "add_url_rule",
+    "add_route",
+    "all",
+)
 # By package, the calls that change nothing and only return a new value.
 RETURNS_A_COPY = {
     "": "sorted strip lstrip rstrip lower upper title replace removeprefix removesuffix _replace astimezone quantize"

@@ -76,6 +76,8 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (r"(?:Failed to resolve import|Can't resolve) .(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
     (r"(?:No module named|Cannot find (?:module|package)) '?(?P<module>[\w.@/-]+)", Fault.IMPORT, Use.UNKNOWN),
     (rf"{_F} got an unexpected keyword argument {_N}", Fault.SIGNATURE, Use.EXTRA_KEYWORD),
+    (rf"{_N} is an invalid keyword argument for (?P<function>\w+)", Fault.SIGNATURE, Use.EXTRA_KEYWORD),
+    (rf"{_F} got unexpected keyword arguments: {_N}", Fault.SIGNATURE, Use.EXTRA_KEYWORD),
     (rf"{_F} got multiple values for(?: keyword)? argument {_N}", Fault.SIGNATURE, Use.CALL),
     (rf"{_F} missing (?P<takes>\d+) required [\w-]+ arguments?: {_N}", Fault.SIGNATURE, Use.MISSING_ARGUMENT),
     (rf"{_F} takes (?P<takes>\d+) positional arguments? but (?P<given>\d+) w", Fault.SIGNATURE, Use.CALL),
@@ -147,6 +149,7 @@ SURROUNDINGS = {
     r"ETIMEDOUT|Connect(?:ion)?Timeout|[Cc]onnect(?:ion)? timed out|Network is unreachable|No route to host":
         "the network did not answer",
     r"EADDRINUSE|[Aa]ddress already in use": "the port is already in use",
+    r"lock is held (?:in|by)|being used by another process|EBUSY": "another process has the file locked",
     r"ENOSPC|[Nn]o space left on device|Disk quota exceeded": "the disk is full",
     r"\[Errno 13\]|EACCES|Read-only file system": "the system denied access",
     r"CERTIFICATE_VERIFY_FAILED|CERT_HAS_EXPIRED": "a TLS certificate could not be verified",
@@ -180,7 +183,7 @@ MISSES_A_NAME = (
 # The names after these words are the ones that exist.
 OFFERS_NAMES = (
     r"(?i)\b(?:choices are|available\b[\w ]*|did you mean|valid \w+ are|one of(?: the following)?"
-    r"|supported \w+ are|perhaps you meant)"
+    r"|valid \w+s(?=:)|supported \w+ are|perhaps you meant)"
 )
 # Where such a message holds the name, if it does not quote it.
 UNQUOTED_NAME = (

@@ -42,6 +42,9 @@ def missed_names(case: Case) -> list[str]:
     # What a class or a built-in type has is known, so a namesake elsewhere says nothing about it.
     if case.symptom.fault is Fault.MISSING_ATTRIBUTE and (case.offending_classes or case.symptom.type in BUILTINS):
         return []
+    is_method = any(e.is_call and e.name == case.symptom.name for frame in case.frames[:1] for e in frame.expressions)
+    if case.symptom.fault is Fault.MISSING_ATTRIBUTE and case.symptom.type and is_method:  # of a library's class
+        return []
     names = [name for stack in case.stacks[:3] for name in stack.symptom.missed]
     for state in case.values.holders if case.symptom.fault is Fault.NULL else ():
         value, is_script = state.value, case.null == "undefined"

@@ -52,7 +52,7 @@ class Model:
         return math.fsum(self.weight(signal) * strength for signal, strength in strengths.items())
 
     def line_score(self, features: Features) -> float:
-        return math.fsum(self.line_weights.get(name, prior(name)) * value for name, value in features.items())
+        return math.fsum(self.line_weights.get(name, line_prior(name)) * value for name, value in features.items())
 
     def precision(self, kind: str) -> float:
         """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
@@ -72,6 +72,11 @@ def kind_of(diagnosis: Diagnosis) -> str:
 
 def prior(feature: str) -> float:
     return SIGNALS[feature].prior if feature in SIGNALS else 0.0
+
+
+def line_prior(feature: str) -> float:
+    """The lines of one function are always few."""
+    return SIGNALS[feature].prior + SIGNALS[feature].among_few if feature in SIGNALS else 0.0
 
 
 def load_model(kind: str, candidates: int) -> Model:

@@ -22,7 +22,8 @@ _RELATED_FROM = 0.5  # the share of a text's words that the project must use
 def is_unrelated(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnosis]) -> bool:
     """A trace that nothing ties to the project, or a text that reports no problem of it. Neither gets suspects."""
     found = [item for observations in candidates.values() for item in observations]
-    if case.frames or any(diagnosis.is_settled or case.failure is None for diagnosis in diagnoses if diagnosis.file):
+    is_any_enough = case.failure is None or case.is_cut_short
+    if case.frames or any(diagnosis.is_settled or is_any_enough for diagnosis in diagnoses if diagnosis.file):
         return False
     is_quoted = any(item.signal.family is Quoted and item.strength >= 0.5 for item in found)
     if case.failure and not case.has_prose:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,8 @@ from tracewhy.syntax.languages import is_test
 
 _DECLARATION = rf"""\b(?:{"|".join(DECLARES_ROUTE)})\(\s*r?["'`]"""
 _MOUNT = re.compile(r"""(?:prefix=|\buse\(\s*|\bpath\()["']([\w/-]+)["'](?!, *\w+\.\w+[,)])""")
+_MOUNTS = re.compile(r"\.(?:use|route|mount|register|include_router|register_blueprint)\((.{1,200})")
+_SENDS = re.compile(rf"(?i){'|'.join(HTTP_METHODS)}|fetch|request|inject|send|call")
 _ROUTE_FILES = 30
 
 
@@ -40,8 +42,8 @@ class Routes:
 
     def requested(self, call: Expression) -> list[Route]:
         """The routes that best fit a call such as `client.post("/orders/1")` or `reverse("shop:order")`."""
-        url = call.arguments[0] if call.is_call and call.arguments else None
-        if url is None or not url.is_string:
+        url = _url(call)
+        if url is None:
             return []
         if call.name in ("reverse", "url_for"):
             name = re.split("[:.]", url.name)[-1]
@@ -50,20 +52,51 @@ class Routes:
             view_sets = (r for r in self.declared if r.call.name == "register")
             return named or served or [r for r in view_sets if name.startswith(r.path.strip("/")[:-1])]
         path = re.sub(r"^(?:\{\}|https?://[^/]+)", "", url.name)
-        if call.name not in (*HTTP_METHODS, "fetch") or not path.startswith("/"):
+        if not path.startswith("/") or not _SENDS.search(call.name):
             return []
+        methods = [
+            method for method in HTTP_METHODS if re.search(rf"{method}(?![a-z])|[\"']{method.upper()}[\"']", call.text)
+        ]
+        method = next((each for each in HTTP_METHODS if each in call.name), "") or "".join(methods[:1])
         fits = {route: _fit(route, _segments(path.partition("?")[0])) for route in self.declared}
+        fits = {
+            r: fit for r, fit in fits.items() if fit and (r.call.name == method or r.call.name not in HTTP_METHODS)
+        } or fits
         best = [route for route, fit in fits.items() if fit and fit == max(fits.values())]
-        return [route for route in best if call.name in route.call.text.lower()] or best
+        return [route for route in best if method in route.call.text.lower()] or best
+
+
+def _url(call: Expression) -> Expression | None:
+    """A test's helper may take the app or the method before it."""
+    values = [a.parts[0] if a.is_keyword else a for a in call.arguments[:3]] if call.is_call else []
+    strings = [value for n, value in enumerate(values) if value.is_string and (n == 0 or value.name.startswith("/"))]
+    return next((value for value in strings if value.name.startswith("/")), next(iter(strings), None))
+
+
+def _mounts(symbols: Symbols, files: Iterable[str]) -> dict[str, list[str]]:
+    """For each file, the prefixes under which another one mounts its router."""
+    found: dict[str, list[str]] = {}
+    for file in files:
+        for arguments in _MOUNTS.findall(symbols.workspace.text(file).text):
+            entries = filter(
+                None, (symbols.import_of(name, file) for name in re.findall(r"(?<![\w./'\"])\w+", arguments))
+            )
+            homes = (symbols.imports.submodule(file, e) or symbols.imports.module_file(file, e.module) for e in entries)
+            for home in filter(None, homes):
+                found.setdefault(home, []).extend(re.findall(r"[\"'](/[\w/-]+)[\"']", arguments)[:1])
+    return found
 
 
 def _declared(symbols: Symbols) -> Iterator[Route]:
     workspace, search = symbols.workspace, symbols.search
-    words = ("route", "router", "Router", "urlpatterns", "app", "APIRouter")
+    words = ("route", "router", "Router", "urlpatterns", "app", "APIRouter", "Blueprint", "post")
     files = {path for word in words for path in search.rare(workspace.index.mentioning(word), 200) if not is_test(path)}
     declaring = sorted(path for path in files if re.search(_DECLARATION, workspace.text(path).text))
+    mounting = sorted(path for path in files if _MOUNTS.search(workspace.text(path).text))
+    mounts = _mounts(symbols, search.first(_ROUTE_FILES, "files that mount routes", mounting))
     for file in search.first(_ROUTE_FILES, "files that declare routes", declaring):
-        outline, prefixes = workspace.outline(file), ("", *_MOUNT.findall(workspace.text(file).text))
+        outline = workspace.outline(file)
+        prefixes = ("", *_MOUNT.findall(workspace.text(file).text), *mounts.get(file, ()))
         for scope in (outline.module, *(d for d in outline.definitions if d.kind is DefinitionKind.FUNCTION)):
             body = workspace.body(scope)
             for call in (*body.decorators, *body.calls):
@@ -77,7 +110,8 @@ def _handlers(symbols: Symbols, call: Expression, scope: Definition) -> Iterator
         if argument.kind is ExprKind.CLOSURE:
             yield symbols.workspace.outline(scope.file).at(argument.line)
         elif not argument.is_keyword:
-            named = argument.receiver if argument.is_call and argument.receiver else argument  # `View.as_view()`
+            # `View.as_view()`, or an object of the class
+            named = (argument.receiver or argument.parts[0]) if argument.is_call else argument
             yield from (d for d, _ in symbols.meanings(named, scope, guess=False) if d.is_callable or d.is_class)
 
 

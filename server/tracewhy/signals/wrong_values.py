@@ -57,8 +57,9 @@ def computations(case: Case) -> Observations:
     rivals = Counter(signal for _, signal in {(each.definition, signal) for each, signal, _ in telltales})
     for (definition, value, hop), signal, fact in telltales:
         strength = (1 if hop or not on_path else _OFF_THE_PATH) / rivals[signal]
-        told = (value, Location(definition.file, value.line), fact)
-        yield Observation(signal, definition, strength, told, value.line, value.span, hop)
+        span = value.parts[0].name_span if value.is_call else value.span  # a chain of calls may take many lines
+        told = (value, Location(definition.file, span.line), fact)
+        yield Observation(signal, definition, strength, told, span.line, span, hop)
 
 
 def _computations(case: Case) -> Iterator[_Computation]:

@@ -37,7 +37,7 @@ PACKAGES = ("fastapi", "starlette")
 MEANINGS = (
     # A test gets a status that it does not expect.
     Meaning(
-        "route_shadowed", got("(?:404|422)"),
+        "route_shadowed", got("(?:404|422)") + r"|\{'detail': |^KeyError",
         (Given(Scope.FUNCTIONS, rf"{CLIENT}(?P<method>{VERB})\(\s*f?{Q}[^\"'?\n]*/(?P<word>[\w-]+)/?[\"'?]", "request"),
          At(PY, rf"(?P<at>@(?P<router>\w+)\.{{method}}\(\s*{Q}(?P<stem>[^\"'\n]*)/(?P<hole>\{{\w+\}})/?{Q})"
             rf"(?=[\s\S]*@(?P=router)\.{{method}}\(\s*{Q}(?P=stem)/{{word}}/?{Q})"),

@@ -30,11 +30,11 @@ MEANINGS = (
     ),
     Meaning(
         "date_from_json", _NOT_A_DATE,
-        (Given(Scope.REACHED, r"\bJSON\.parse\(|\.json\(\)|\breq\.body\b", "parse", "takes the data from JSON"),
+        (Given(CODE, r"\bJSON\.parse\(|\.json\(\)|\breq\.body\b|\.json[\"']"),
          Unless(Scope.REACHED, r"\b{value:last}\s*[:=]\s*Date\.now\(\)"),
          At(Scope.FAILING, r"(?P<at>{value})\.{method}\(")),
         "`{value}` is not a Date",
-        "JSON has no dates, so a date that comes through {parse} is a string, whatever its declared type, and has no "
+        "JSON has no dates, so a date that comes from JSON is a string, whatever its declared type, and has no "
         "`{method}`.",
         "Convert it with `new Date({value})`, best where the JSON is read.", is_settled=False,
     ),

@@ -212,4 +212,21 @@ MEANINGS = (
         "A Date is changed in place, and {place} calls `{setter}` on the argument `{date}` itself, not on a copy.",
         "Work on `new Date({date})`.",
     ),
+    Meaning(
+        "body_not_awaited", WRONG_VALUE + r"|Promise|is not (?:iterable|a function)",
+        (At(Scope.REACHED, r"(?:[(,]|\b(?:const|let) \w+ =) *(?P<at>(?:\w+\.)?(?:req|request|res|response)"
+            r"\.(?:json|text|formData)\(\))(?!\s*\.then)"),
+         Unless(Scope.SAME_FUNCTION, r"Promise\.all|\bexpect\({at}"), Given(Scope.SAME_FUNCTION, r"\basync\b")),
+        "`{at}` is not awaited",
+        "`{at}` at {place} gives a promise, and that is used in place of the body.",
+        "Write `await {at}`.", write="await {at}",
+    ),
+    Meaning(
+        "next_not_awaited", ASSERTION + r"|await next\(\)",
+        (At(CODE, r"\basync (?:function \w*)?\((?:c|ctx|context)\b[^,()]{0,40}, next\b[^()]{0,40}\)" + INSIDE
+            + r"{0,600}?^ +(?P<at>next\(\));?$"),),
+        "`next()` is not awaited",
+        "The middleware at {place} does not wait for `next()`, so the response is finished before the handler has run.",
+        "Write `await next()`.", write="await next()",
+    ),
 )  # fmt: skip

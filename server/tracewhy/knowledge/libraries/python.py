@@ -475,4 +475,12 @@ MEANINGS = (
         "a lambda cannot be pickled",
         "{other} pickles functions by their names, and the lambda in the `{holder}` at {place} has none.",
         "Replace it with a function defined at the top of the module."),
+    Meaning("option_not_declared", r"AttributeError: 'Namespace' object has no attribute '(?P<name>\w+)'",
+        (At(FAILING, r"(?P<parsed>\w+)\.(?P<at>{name})\b"), Unless("*.py", rf"{Q}-*{{name}}{Q}|\b{{name}}="),
+         Given("*.py", rf"add_argument\((?:{Q}-\w{Q}, )?{Q}-*(?P<option>\w+){Q}" + without("dest"), note="adds it"),
+         Unless("*.py", r"\b{parsed}\.{option}\b")),
+        "no argument is stored as `{name}`",
+        "{place} reads `{parsed}.{name}`, which the parser never sets. Nothing reads `{parsed}.{option}`, which "
+        "{other} adds.",
+        'Write `{option}`, or give that argument `dest="{name}"`.', write="{option}", is_settled=False),
 )  # fmt: skip

@@ -90,7 +90,8 @@ def _member(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
             missing = f"{symptom.module or symptom.type}.{wrong}"
             summary = say("this version of {!s} has no {}", package, missing)
             fix = Fix(say("If {} was removed, use what this version offers in its place.", wrong))
-            yield Diagnosis(frame.file, spans[0], summary, f"{claim}.", fix, is_settled=is_settled)
+            rule = "" if is_settled else "library_member"
+            yield Diagnosis(frame.file, spans[0], summary, f"{claim}.", fix, is_settled=is_settled, rule=rule)
 
 
 def _is_called(frame: ProjectFrame, name: str) -> bool:

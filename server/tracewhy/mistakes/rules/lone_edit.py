@@ -19,7 +19,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     history = case.workspace.history
     history.wait()
     changed = sorted(history.uncommitted() - case.workspace.files.untracked)
-    is_ours = case.frames or (case.failure is not None and case.test is not None and _has_test(case))
+    is_ours = case.frames or case.is_cut_short or _has_test(case)
     # New code on the stack is uncommitted too, so no edit beside it is the only one.
     runs_new_code = any(frame.file in case.workspace.files.untracked and not frame.is_test for frame in case.frames)
     if not is_ours or runs_new_code or len(changed) > _MOST_FILES:

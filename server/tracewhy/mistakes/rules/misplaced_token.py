@@ -22,13 +22,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
             line, column = int(position[1] or position[3]), int(position[2] or position[4] or 0)
             files = (file for file in case.search.data_files if text_kind(file) is not TextKind.ENVIRONMENT)
             fits = {file: fit for file in files if (fit := _fit(case, error, case.workspace.line(file, line), column))}
+            fits = {
+                file: 2 for file in case.search.data_files if re.search(rf"/{re.escape(file)}\W", position.string)
+            } or fits
             best = [file for file in fits if fits[file] == max(fits.values())]
             if len(best) == 1:
-                claim = say(
-                    "{} has what the parser stopped at: {!s}.", Location(best[0], line), quoted_complaint(error)
-                )
+                claim = say("{} is where the library stopped: {!s}.", Location(best[0], line), quoted_complaint(error))
                 span = case.workspace.text(best[0]).span_of(line)
-                yield Diagnosis(best[0], span, "the file does not parse here", claim, is_settled=fits[best[0]] > 1)
+                yield Diagnosis(best[0], span, "the library stopped here", claim, is_settled=fits[best[0]] > 1)
                 return
 
 

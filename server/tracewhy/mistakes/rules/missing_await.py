@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -25,6 +26,15 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if state.value.is_call and _is_left_pending(case, body, state.value, is_async=state in known):
             yield replace(_diagnosis(case, body, state.value), facts=state.hop.steps())
             return
+    # Python names the coroutine that it dropped.
+    said = " ".join([*(stack.error.message[:2000] for stack in case.stacks), case.prose[-4000:]])
+    names = {name.rpartition(".")[2] for name in re.findall(r"coroutine '([\w.<>]+)' was never awaited", said)}
+    bodies = [case.workspace.body(d) for d in case.reached if names and d.is_callable]
+    named = ((b, call) for b in bodies for call in b.calls if call.text.partition("(")[0].rpartition(".")[2] in names)
+    pending = [(body, call) for body, call in named if _is_left_pending(case, body, call, is_async=True)]
+    if len(pending) == 1:
+        yield _diagnosis(case, *pending[0])
+        return
     # Nothing fails on it, but the work is not done in time, or a comparison is made with the promise itself.
     for body in [*case.tested, *(frame.body for frame in case.frames[:1] if case.is_failed_check)]:
         is_asynchronous = body.is_async or "async " in case.workspace.text(body.definition.file).text

@@ -93,9 +93,10 @@ def _alike(references: References, value: str, file: str) -> str:
 
 
 def _is_odd(case: Case, value: str, file: str) -> bool:
-    """A table that has other values of the very same form is sound, and is being read in the wrong way."""
+    """A file that has other values of the very same form is sound, and is being read in the wrong way."""
     form = re.sub(r"\d", r"\\d", re.escape(value))
-    return text_kind(file) is not TextKind.TABLE or len(set(re.findall(form, case.workspace.text(file).text))) <= _FEW
+    most = _FEW if text_kind(file) is TextKind.TABLE else 1
+    return len(set(re.findall(form, case.workspace.text(file).text))) <= most
 
 
 def _is_read(case: Case, file: str) -> bool:

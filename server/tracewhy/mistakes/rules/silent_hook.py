@@ -75,4 +75,12 @@ def _is_involved(case: Case, function: Definition, said: str) -> bool:
         return subject in read or subject in re.findall(r"\w+", said)
     used = {*case.reached, *(hop.definition for hop in case.values.hops)}
     is_used = function in used or (cls is not None and (cls in used or cls.name in read))
+    fields = (
+        a.name
+        for each in case.workspace.body(function).decorators
+        if each.is_call
+        for a in each.arguments
+        if a.is_string
+    )
+    is_used = is_used or any(re.search(rf"\b{re.escape(field)}\b", said) for field in fields if field)
     return is_used or (cls is not None and cls.name in said) or (subject != function.name and subject in said)

@@ -18,14 +18,15 @@ from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import Phrase, say
 
 _ABOUT_A_TYPE = (Fault.NULL, Fault.WRONG_TYPE, Fault.MISSING_ATTRIBUTE)
+_RECORDS = ("Namespace", "SimpleNamespace", "Settings", "Row")  # the project chooses their attributes
 _PASSES_ON = ("getattr", "setdefault", "pop", "next")  # these make no value; they give what was stored
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     # An object of a class may be just what was wanted, and only lack the attribute.
-    is_plain = case.symptom.fault is not Fault.MISSING_ATTRIBUTE or case.symptom.type[:1].islower()
-    is_typed = case.symptom.fault in _ABOUT_A_TYPE and case.symptom.type and is_plain
-    if not (is_typed and case.operands and case.operands[0][1].is_certain) and not _is_named(case):
+    is_typed = case.symptom.fault in _ABOUT_A_TYPE and case.symptom.type and not _is_of_own_class(case)
+    is_located = case.operands[0][1].is_certain if case.operands else bool(case.frames and case.frames[0].callee)
+    if not (is_typed and is_located) and not _is_named(case):
         return
     sources = {s.location: s for s in case.values.sources if s.hop.is_sure and not s.value.is_self}
     if len(sources) != 1:
@@ -41,6 +42,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
     is_made_here = _is_library_call(case, source) or (source.is_offending and _is_plainly(case, source.value))
     if is_made_here and told.hop.previous and not is_test(told.definition.file):
         yield replace(_diagnosis(case, told), facts=told.hop.steps())
+
+
+def _is_of_own_class(case: Case) -> bool:
+    is_attribute = case.symptom.fault is Fault.MISSING_ATTRIBUTE
+    return is_attribute and (bool(case.offending_classes) or case.symptom.type in _RECORDS)
 
 
 def _is_named(case: Case) -> bool:
@@ -66,6 +72,8 @@ def _trouble(case: Case, state: FlowState) -> Phrase:
         said = quoted_complaint(case.stacks[0].error)
         return Phrase("{} passes {} to a library, which says {!s}", start.location, start.value, said)
     kind = Phrase(case.null) if symptom.fault is Fault.NULL else Phrase("a {}", symptom.type)
+    if not case.operands:
+        return Phrase("{} passes {} to a library, which fails on {}", start.location, start.value, kind)
     return Phrase("{} at {} fails because {} is {}", case.operands[0][1].operation, start.location, start.value, kind)
 
 
@@ -80,7 +88,8 @@ def _diagnosis(case: Case, state: FlowState) -> Diagnosis:
     if state.is_offending and symptom.type == "str" and symptom.side:
         edit = wrapped(case, file, value, f"{symptom.other_type}(", ")")
         fix = Fix(say("Convert it where it is read: {}.", edit.new_text), (edit,))
-        return Diagnosis(file, value.span, say("{} is text, not a number", value), claim, fix)
+        summary = say("{} is text, not a number", value)
+        return Diagnosis(file, value.span, summary, claim, fix, is_settled=bool(case.operands))
     gives = "{} gives a {}" if state.is_offending else "the {1} comes from {0}"
     return Diagnosis(file, value.span, say(gives, value, symptom.type), claim, is_settled=False)
 

@@ -24,6 +24,7 @@ _QUOTED = re.compile(r"""(?<!\w)(['"`])((?!\d)[\w@./:-]{2,80})\1""")
 _LIKE_CODE = re.compile(r"\b(?:\w*[a-z\d]_\w+|\w*[a-z][A-Z]\w*|[A-Z]\w+(?=\.\w))\b")
 _IMPORT = re.compile(r"\s*(?:import |from \S+ import )|.*\brequire\(")
 _PLAIN_WORD = 0.3  # of the worth of a name
+_A_MEMBER = 1.5
 _MOST_LINES = 12  # a name that more lines have points to none
 _LEAD = 1.25  # by which the best line has to beat the next
 _BY_CLOSENESS = (1.0, 1.0, 0.7, 0.4)
@@ -34,7 +35,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     if error is None:
         return
     said = complaint(error, is_check=case.is_failed_check)
-    names = {found[2] for found in _QUOTED.finditer(said)} | set(_LIKE_CODE.findall(said))
+    names = {found[2] for found in _QUOTED.finditer(said)} | {*_LIKE_CODE.findall(said), *case.symptom.missed}
     names -= {*BUILTINS, *case.symptom.offered, *case.symptom.types, case.symptom.error}
     words = {word for word in re.findall(r"\b[a-z]{3,}\b", said) if not STOP_WORDS.issuperset(terms_of(word))}
     files = dict.fromkeys([*references.files, *case.search.data_files]) if names else {}
@@ -46,12 +47,17 @@ def find(case: Case) -> Iterator[Diagnosis]:
         for at in lines if len(lines) <= _MOST_LINES else ():
             scores[at] += len(lines) ** -0.5
             held[at].append(name)
+    for name, at in _members(case, said):
+        scores[at] += _A_MEMBER
+        held[at] = [name]
     for at in scores:
         beside = words.intersection(re.findall(r"\w+", references.source(at.file).line(at.line))) - names
         scores[at] = (scores[at] + _PLAIN_WORD * len(beside)) * _BY_CLOSENESS[references.closeness(at.file, at.line)]
     ranked = sorted(scores, key=lambda at: -scores[at])
     for best in ranked[:1]:
-        if not _is_failing(case, best) and all(scores[best] >= _LEAD * scores[other] for other in ranked[1:]):
+        # A template or a schema that repeats a name is still one place.
+        rivals = (at for at in ranked[1:] if at.file != best.file or case.workspace.language(at.file))
+        if not _is_failing(case, best) and all(scores[best] >= _LEAD * scores[other] for other in rivals):
             yield _diagnosis(case, error, best, held[best])
 
 
@@ -74,14 +80,23 @@ def _lines_with(references: References, file: str, name: str) -> list[Location]:
     return [Location(file, line) for line in lines if not _IMPORT.match(source.line(line))]
 
 
+def _members(case: Case, said: str) -> Iterator[tuple[str, Location]]:
+    """Where the project declares what the message calls `Order.total`."""
+    for owner, name in re.findall(r"\b([A-Z]\w+)(?:\[\w+\])?\.(\w+)", said)[:3]:
+        classes = (d for d in case.search.definitions(owner, case.near) if d.is_class and not is_test(d.file))
+        yield from (
+            (f"{owner}.{name}", Location(m.file, m.line)) for c in classes for m in case.symbols.member(c, name)
+        )
+
+
 def _is_failing(case: Case, at: Location) -> bool:
-    statements = (statement for frame in case.frames if frame.file == at.file for statement in frame.statements)
-    return is_test(at.file) or any(statement.line <= at.line <= statement.last_line for statement in statements)
+    return is_test(at.file) or any(frame.location == at for frame in case.frames)
 
 
 def _diagnosis(case: Case, error: Error, at: Location, names: list[str]) -> Diagnosis:
     source, said = case.workspace.text(at.file), quoted_complaint(error, is_check=case.is_failed_check)
-    span = next(iter(source.find(rf"(?i)({re.escape(names[0])})", at.line, at.line)), source.span_of(at.line))
+    name = re.escape(names[0].rpartition(".")[2])
+    span = next(iter(source.find(rf"(?i)({name})", at.line, at.line)), source.span_of(at.line))
     claim = say("The error says {!s}, and {} has {}.", said, at, listed(names))
     summary = say("has {}, of which the error speaks", listed(names))
     return Diagnosis(at.file, span, summary, claim, is_settled=False)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.edits import misspelling
-from tracewhy.model import Diagnosis, Fix
+from tracewhy.model import Diagnosis, Fix, Location
 from tracewhy.text.sentences import say
+from tracewhy.text.spelling import likeness
 
 # What the compiler says, the same in a few words, and the remedy.
 _COMPLAINTS = (
@@ -29,8 +31,20 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if wrong and (meant := re.search(r"Did you mean (?:to write )?'(\w+)'", said)):
             yield misspelling(case, frame.file, wrong[:1], meant[1], claim)
             return
+        for at, member in _likest_member(case, names) if wrong and "does not exist on type" in said else ():
+            yield misspelling(case, frame.file, wrong[:1], member, claim + say(" {} declares {}.", at, member))
+            return
         for pattern, summary, remedy in _COMPLAINTS:
             if found := re.search(pattern, said):
                 fix, span = Fix(say(remedy, found[1])), source.span_of(frame.line)
                 yield Diagnosis(frame.file, span, say(summary, found[1]), claim, fix, is_settled=False)
                 return
+
+
+def _likest_member(case: Case, names: list[str]) -> Iterator[tuple[Location, str]]:
+    """The compiler suggests only very near misses."""
+    for owner in case.search.definitions(names[1], case.near)[:1] if names[1:] else ():
+        source = case.workspace.text(owner.file)
+        members = {source.at(span): span.line for span in source.find(r"(\w+)\??:", owner.line, owner.last_line)}
+        alike = get_close_matches(names[0], members, cutoff=0.65) or [m for m in members if likeness(m, names[0])]
+        yield from ((Location(owner.file, members[name]), name) for name in alike if len(alike) == 1)

@@ -17,6 +17,8 @@ from tracewhy.text.spelling import the_near_miss
 
 def find(case: Case) -> Iterator[Diagnosis]:
     symptom, name = case.symptom, case.symptom.name
+    if len(case.miscalled) == 1 and _is_called_back(case):
+        yield _callback(case)
     if symptom.fault is not Fault.SIGNATURE or not case.frames:
         return
     frame, function = case.frames[0], symptom.function.rpartition("<locals>.")[2]
@@ -37,8 +39,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
         elif len(case.miscalled) == 1:
             fix = Fix(say("Make {} accept {}, or stop passing it at {}.", function, name, frame.location))
             yield _mismatch(case, frame, keyword, "passes {}, which {} does not take", fix)
-    if len(case.miscalled) == 1 and _is_called_back(case, frame):
-        yield _callback(case)
+    if symptom.use is Use.EXTRA_KEYWORD and not passing:
+        yield from _spread(case, frame)
     # Behind `*args`, it is not known who passes what to whom.
     is_plain = (
         frame.call
@@ -66,10 +68,11 @@ def _mismatch(case: Case, frame: ProjectFrame, at: Expression, template: str, fi
     return Diagnosis(frame.file, at.span, summary, claim, fix, is_settled=False)
 
 
-def _is_called_back(case: Case, frame: ProjectFrame) -> bool:
+def _is_called_back(case: Case) -> bool:
     """The call that failed stands in a library, and the project's last line did not ask for that function."""
     callee, raised = case.miscalled[0], case.stacks[0].error.frames[:1]
-    is_own_call = any(e.is_call and e.name in (callee.name, callee.owner) for e in frame.expressions)
+    calls = (e for frame in case.frames[:1] for e in frame.expressions if e.is_call)
+    is_own_call = any(call.name in (callee.name, callee.owner) for call in calls)
     is_named = case.symptom.function.endswith(callee.qualified_name)
     return is_named and not is_own_call and any(each.origin is Origin.DEPENDENCY for each in raised)
 
@@ -92,3 +95,22 @@ def _callback(case: Case) -> Diagnosis:
 def _signature(case: Case) -> str:
     parameters = case.workspace.body(case.miscalled[0]).parameters
     return f"{case.miscalled[0].name}({', '.join(p.stars + p.name for p in parameters)})"
+
+
+def _spread(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
+    """The call does not spell the keyword out, so it came with what the call spreads."""
+    name, wanted = case.symptom.name, case.symptom.function.split(".")
+    calls = [e for e in frame.expressions if e.is_call and e.name in wanted]
+    spreads = [(call, a) for call in calls for a in call.arguments if a.is_spread and a.name == "**"]
+    for call, spread in spreads if len(spreads) == 1 else ():
+        value = spread.parts[0]
+        reads = (e for e in frame.body.expressions if e.receiver and e.receiver.text == value.text and e.name != "pop")
+        read = next((e for e in reads if any(part.is_string and part.name == name for part in e.parts)), None)
+        claim = say("{} does not take {}, which {} passes on with {}.", call.parts[0], name, frame.location, spread)
+        if read:
+            claim += say(" {} at line {!s} leaves it in there.", read, read.line)
+            fix = Fix(say("Take it out with {}.", f"{value.text}.pop({name!r})"))
+        else:
+            fix = Fix(say("Leave {} out of {}, or make {} accept it.", name, value, call.parts[0]))
+        summary = say("{} still holds {}", value, name)
+        yield Diagnosis(frame.file, (read or spread).span, summary, claim, fix, is_settled=read is not None)

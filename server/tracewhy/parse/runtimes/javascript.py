@@ -40,6 +40,7 @@ _PLAIN_HEADER = re.compile(
     r"\s*(?:Uncaught (?:\(in promise\) )?|\[cause\]: |Caused by: )?([A-Z][\w$.]*[a-z]\w*"
     r"|error)(?: \[\w+\])?(?:: ?(.*)|$)"
 )
+_WORDY_HEADER = re.compile(r"([A-Z][a-z]+(?: [a-z]+){0,2} error): (.*)")  # an error whose `name` is a phrase
 _BEFORE_TYPE = re.compile(r"\W*(?:\w+\]?: |Exception during \w+: )?(?:Uncaught (?:\(in promise\) )?)?")
 _LABEL = re.compile(r"\b(?:Uncaught )?Exception:\s+(?=\w*Error\b)")  # a shell's word before the error itself
 _CAUSE = re.compile(r"\s*(?:\[?(?:cause|original\w*|parent|inner\w*)\]?|[Cc]aused by): ")
@@ -206,6 +207,10 @@ def _read_header(lines: list[Line], first_frame: int, floor: int, error: Raised)
         # Far above, only a line that opens with the type can be its head.
         if match and first_frame - index > 3 and not _BEFORE_TYPE.fullmatch(text[: match.start()]):
             match = None
+        if not match and (match := _WORDY_HEADER.match(text)) and first_frame - index <= 3:
+            error.type, opening = match[1], match[2]
+            break
+        match = match if match and match.re is _HEADER else None
         if match and (match[3] is not None or not text[: match.start()].strip() or _CAUSE.match(text)):
             error.type, opening = match[1], match[3] or ""
             error.notes += [f"code: {match[2]}"] if match[2] else []
