@@ -17,13 +17,15 @@ from tracewhy.knowledge.inputs import InputKind
 from tracewhy.mistakes.precedence import LONE_EDIT
 from tracewhy.rank.scoring import Features, Model, calibrated, merged_confidence, smallness, with_diagnoses
 from tracewhy.rank.suspects import MAX_SUSPECTS
+from tracewhy.signals.catalog import Abstain
 from tracewhy.signals.signal import SIGNALS
 
 KINDS = [kind.value for kind in InputKind]
+_APP_KINDS = (InputKind.CRASH, InputKind.OTHER_CRASH, InputKind.TEST)  # no application case is a report
 FOLDS = 8
 _CALIBRATION_PARTS = 4
 SHARED_PULL, KIND_PULL, LINE_PULL = 7.0, 6.0, 1.0
-SMALL_PULL, SMALL_KIND_PULL, SOLVED_SHARE = 2.0, 4.0, 0.3
+SMALL_PULL, SMALL_KIND_PULL, SOLVED_SHARE = 5.0, 6.0, 0.3
 
 Fitted = dict[str, Any]  # what weights.json holds
 
@@ -72,8 +74,8 @@ class Fitter:
                     line_choices.append(Choice(0, lines, hits, share / sum(right)))
                     line_folds.append(self.folds[example.case.repo])
         self._problem = Problem(choices, len(KINDS), left_out)
-        scaled = [replace(choice, scale=smallness(len(choice.options) - 1)) for choice in choices]
-        self._small = Problem(scaled, len(KINDS), left_out)
+        scaled = [replace(c, scale=smallness(len(c.options) - 1) * (KINDS[c.kind] in _APP_KINDS)) for c in choices]
+        self._small = Problem(scaled, len(KINDS), (*left_out, Abstain.PROJECT_SIZE.name))  # the apps are all one size
         self._lines, self._line_fold = Problem(line_choices, 1), np.array(line_folds)
         self._lines.priors += self._lines.corrections
 
@@ -89,6 +91,8 @@ class Fitter:
             },
             "small": {
                 kind: {name: w for name, w in _named(self._small, row).items() if w and SIGNALS[name].fitted}
+                if kind in _APP_KINDS
+                else {}
                 for kind, row in zip(KINDS, corrections, strict=True)
             },
             "diagnoses": _hit_counts(pair for pair, is_used in zip(self._asked, used, strict=True) if is_used),

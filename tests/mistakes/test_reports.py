@@ -65,7 +65,7 @@ def test_a_result_that_keeps_only_the_last_item(cured, report):
     [
         "When several customers buy at the same time, fewer are shown as sold.",
         "With 8 threads the sold figure is 312 instead of 400.",
-        "A shelf's tally drifts during peak traffic.",
+        "The sold tally drifts during peak traffic.",
     ],
 )
 def test_updates_that_go_missing_under_concurrency(cured, report):

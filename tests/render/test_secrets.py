@@ -221,7 +221,7 @@ DB_PASSWORD = "FAKE-in-another-file"
 def test_an_excerpt_and_a_message_keep_the_secrets_of_whole_files(explained):
     report = explained(LEAKY + "--- run\npython app.py\n")
     assert "FAKE" in terminal.render(report)
-    assert "int(config.DB_PASSWORD" in markdown.render(report)
+    assert 'DB_PASSWORD = "[masked]"' in markdown.render(report)
     assert "FAKE" not in markdown.render(report) + json.dumps(json_report.to_dict(masked(report)))
 
 

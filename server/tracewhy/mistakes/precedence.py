@@ -9,7 +9,7 @@ from tracewhy.model import Diagnosis
 from tracewhy.semantics.search import unit_at
 
 # Each of these knows less than any other rule, and than those before it.
-_LAST_RESORTS = (
+LAST_RESORTS = (
     "absent_export",
     "missing_member",
     "misspelled_name",
@@ -24,6 +24,7 @@ _LAST_RESORTS = (
     "sole_source",
     "library_member",
     "library_meaning",
+    "handed_value",
     "unknown_name",
     "spoken_of",
     "wrong_handler",
@@ -36,8 +37,10 @@ LONE_EDIT = "lone_edit"
 
 def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
     edit = next((each for each in found if each.rule == LONE_EDIT), None)
-    kept = [each for each in found if each.rule not in (*_LAST_RESORTS, LONE_EDIT)]
-    for rule in _LAST_RESORTS:
+    kept = [each for each in found if each.rule not in (*LAST_RESORTS, LONE_EDIT)]
+    if any(each.is_settled and each.file for each in kept):
+        kept = [each for each in kept if each.is_settled]
+    for rule in LAST_RESORTS:
         if not any(each.is_settled and each.file for each in kept):
             kept += [each for each in found if each.rule == rule and (each.is_settled or not kept)]
     if meaning := next((each for each in found if each.rule == "library_meaning"), None):

@@ -72,6 +72,8 @@ def conclude(report: Report, case: Case, diagnoses: Sequence[Diagnosis]) -> Repo
 
 
 def _stands_out(case: Case, top: Suspect) -> bool:
+    if any(frame.definition == top.definition and not frame.is_test for frame in case.frames):
+        return True  # the line that failed is always a place to start
     frames = [frame for stack in case.stacks for frame in stack.error.frames]
     if not frames or case.has_prose or top.diagnosis or any(f.location or f.definition or f.candidates for f in frames):
         return top.confidence >= _STANDS_OUT_FROM

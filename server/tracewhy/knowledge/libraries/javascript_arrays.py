@@ -38,7 +38,7 @@ MEANINGS = (
     Meaning(
         "reduce_starts_from_object", r"\[object Object\]\d|\bNaN\b",
         (At(Scope.REACHED, r"(?P<at>\.reduce\()\s*\((?P<sum>\w+)[^(),]{0,20},\s*(?P<item>\w+)[^(),]{0,30}\)\s*=>\s*"
-            r"(?P=sum)\s*\+\s*(?P=item)\.\w(?:[^(),]|\([^()]{0,80}\)){0,120}\)"),),
+            r"(?P=sum)\s*\+\s*(?=[^\n]{0,80}\b(?P=item)\.\w)(?:[^(),]|\([^()]{0,80}\)){0,120}\)"),),
         "`reduce` has no initial value",
         "Without an initial value, `{sum}` at {place} starts as the whole first element, and not as a number.",
         "Pass `0` as the second argument of `reduce`.",

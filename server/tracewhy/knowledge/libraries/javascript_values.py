@@ -82,14 +82,6 @@ MEANINGS = (
         "Use `Number.isNaN` for `NaN`, the `length` for an array or an object's keys, and `getTime()` for a date.",
     ),
     Meaning(
-        "alternative_not_compared", ASSERTION,
-        (At(Scope.REACHED, r"(?P<value>[\w.]+) (?P<equals>===?) [\"'][^\"'\n]{1,40}[\"'] \|\| "
-            r"(?P<at>(?P<literal>[\"'][^\"'\n]{1,40}[\"']))(?=\s*(?:[);?]|\|\|))"),),
-        "`|| {literal}` is always true",
-        "`||` at {place} joins a comparison with the bare string `{literal}`, which is truthy whatever `{value}` is.",
-        "Write `{value} {equals} {literal}`.", write="{value} {equals} {literal}",
-    ),
-    Meaning(
         "assignment_for_comparison", ASSERTION,
         (At(Scope.REACHED, r"(?:\bif \(|\.(?:find|findIndex|filter|some|every)\(\(?\w+\)? => \(?)(?P<target>[\w.]+) "
             r"(?P<at>=) (?P<value>[\w.]+|[\"'][^\"'\n]{0,40}[\"'])\)"),),
@@ -213,8 +205,8 @@ MEANINGS = (
         "Work on `new Date({date})`.",
     ),
     Meaning(
-        "body_not_awaited", WRONG_VALUE + r"|Promise|is not (?:iterable|a function)",
-        (At(Scope.REACHED, r"(?:[(,]|\b(?:const|let) \w+ =) *(?P<at>(?:\w+\.)?(?:req|request|res|response)"
+        "body_passed_unawaited", WRONG_VALUE + r"|Promise|is not (?:iterable|a function)",
+        (At(Scope.REACHED, r"\w\((?:[\w.]+, *)?(?P<at>(?:\w+\.)?(?:req|request|res|response)"
             r"\.(?:json|text|formData)\(\))(?!\s*\.then)"),
          Unless(Scope.SAME_FUNCTION, r"Promise\.all|\bexpect\({at}"), Given(Scope.SAME_FUNCTION, r"\basync\b")),
         "`{at}` is not awaited",

@@ -89,6 +89,9 @@ def _pairs(
             other = (
                 likest if likeness(likest, wanted) else extra[0] if len(extra) == len(names - own.keys()) == 1 else ""
             )
+            # `self.decompressProgram = options["decompress_program"]` only gives the value another name.
+            if other and lacks.file == has.file and lacks.names[other].line in {s.line for s in has.names.values()}:
+                continue
             overlap = len(shared) / max(len(names) - 1, len(own) - bool(other), 1)
             is_renamed = likeness(other, wanted) >= 1 or (likeness(other, wanted) > 0 and len(extra) == 1)
             is_lacking = not extra and (case.symptom.demands or case.symptom.fault in _LACKS or case.is_failed_check)

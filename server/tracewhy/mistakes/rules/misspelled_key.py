@@ -10,6 +10,7 @@ from tracewhy.diagnose.printed import printed_keys
 from tracewhy.diagnose.value_graph import FlowState
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes.edits import misspelling
+from tracewhy.mistakes.references import References
 from tracewhy.model import Definition, Diagnosis, Location, Step
 from tracewhy.semantics.bindings import stored_keys
 from tracewhy.syntax.body import Expression, ExprKind
@@ -33,7 +34,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
         at, builder = Location(state.definition.file, stored[0].line), state.definition
         claim = say("{} stores {} at {}, but {} reads {}.", builder, stored[0].name, at, frame.location, wanted)
         facts = state.hop.steps()
-        if _builder_is_odd(case, builder, stored[0], bool(others)):
+        is_newer = References(case).is_newer
+        is_odd = _builder_is_odd(case, builder, stored[0], bool(others), is_newer=is_newer(at, frame.location))
+        if is_odd and not is_newer(frame.location, at):
             found = misspelling(case, at.file, (e.name_span for e in stored), wanted, claim, facts)
             yield replace(found, summary=say("stores {} where {} is read", stored[0].name, wanted), related=related)
         else:
@@ -66,11 +69,15 @@ def _uses(case: Case, key: str, apart_from: Definition) -> list[Location]:
     return list(dict.fromkeys(Location(d.file, e.line) for d, e in found if d != apart_from and e.is_string))
 
 
-def _builder_is_odd(case: Case, builder: Definition, key: Expression, is_read_elsewhere: bool) -> bool:
+def _builder_is_odd(
+    case: Case, builder: Definition, key: Expression, is_read_elsewhere: bool, *, is_newer: bool
+) -> bool:
     """When in doubt the reader is changed, since that cannot break any other code."""
     body, stored, wanted = case.workspace.body(builder), key.name, case.symptom.name
     if any(e.is_string and e.name == stored and e is not key for e in body.expressions) or _uses(case, stored, builder):
         return False
+    if is_newer:
+        return True
     styles = [_style(write.place.name) for write in stored_keys(body) if write.place.name != stored]
     if not is_read_elsewhere and _style(stored) != _style(wanted):
         return styles.count(_style(wanted)) > styles.count(_style(stored))

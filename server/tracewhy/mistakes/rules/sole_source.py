@@ -41,7 +41,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
     told = holder if source.access and holder and (holder.value.is_call or holder.value.is_index) else source
     is_made_here = _is_library_call(case, source) or (source.is_offending and _is_plainly(case, source.value))
     if is_made_here and told.hop.previous and not is_test(told.definition.file):
-        yield replace(_diagnosis(case, told), facts=told.hop.steps())
+        rule = "" if case.operands or _is_named(case) else "handed_value"  # it is a guess which argument was meant
+        yield replace(_diagnosis(case, told), facts=told.hop.steps(), rule=rule)
 
 
 def _is_of_own_class(case: Case) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
@@ -12,6 +13,7 @@ from tracewhy.text.sentences import say
 
 # The others come from slips in the code, which no handler was meant to catch.
 _EXPECTED = (Fault.OTHER, Fault.MISSING_KEY, Fault.OUT_OF_RANGE)
+_ABOUT_DATA = re.compile(r"Key|Index|Value|Type|Decod|Pars|NotFound|NotExist|NoResult|[Vv]alid|StopIteration")
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -31,7 +33,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
         is_shown = any(error == e.name or e.name.endswith("Exception") for s in after for e in s.walk())
         # A handler that raises again may have caught this very error by a base class.
         raises = any(s.kind is StmtKind.RAISE and s.value is None for s in frame.body.statements)
-        if len(guarded) == 1 and after and (caught := after[0].value) and not is_shown and not raises:
+        if (
+            len(guarded) == 1
+            and after
+            and (caught := after[0].value)
+            and not is_shown
+            and not raises
+            and _are_akin(error, caught.text)
+        ):
             at = Location(frame.file, after[0].line)
             claim = say(
                 "{} raises {}, but the handler for it at {} catches only {}.", frame.location, error, at, caught
@@ -41,3 +50,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 frame.file, caught.span, say("catches {}, not {}", caught, error), claim, fix, is_settled=False
             )
             return
+
+
+def _are_akin(raised: str, caught: str) -> bool:
+    """A handler for the network's or a process's errors was never meant for bad data."""
+    return all(_ABOUT_DATA.search(name) for name in (raised, caught))
