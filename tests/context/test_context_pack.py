@@ -71,9 +71,11 @@ def test_the_default_pack(shop):
 
 
 def test_related_files_come_breadth_first_and_depth_bounds_them(shop):
+    (shop / "billing.py").write_text((shop / "billing.py").read_text().replace(" * RATE", ""))  # or it is a suspect
+
     def files(*flags):
         pack = json.loads(context(shop, "--format=json", *flags))
-        return [piece["file"] for piece in pack["code"] if piece["file"] not in ("app.py", "billing.py")]
+        return [piece["file"] for piece in pack["code"] if piece["kind"] == "file"]
 
     assert files("-r") == ["rates.py", "currency.py"]
     assert files("--depth=1") == ["rates.py"]

@@ -63,3 +63,8 @@ def test_an_edit_is_not_the_only_one_when_a_new_file_fails(project, git):
     done = subprocess.run([sys.executable, "app.py"], cwd=root, capture_output=True, text=True)
     report = tracewhy.explain(done.stderr, root=root)
     assert not [e for s in report.suspects for e in s.evidence if "only uncommitted edit" in e.text]
+
+
+def test_a_reworded_comment_is_no_edit(claims_after):
+    commented = SHOP.replace(": 2", ": 0").replace("        return count", "        # evenly\n        return count")
+    assert not claims_after(commented, "app.py", "evenly", "in equal parts")

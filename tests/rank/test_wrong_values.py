@@ -65,3 +65,33 @@ def test_a_value_is_followed_through_a_test_client(check):
         --- run
         python -m pytest -q
     """)
+
+
+def test_a_request_is_followed_through_a_helper_to_the_router_that_is_mounted_there(explained):
+    report = explained("""
+        --- app.js
+        const loans = require("./loans");
+        const readers = require("./readers");
+        app.use("/loans", loans);
+        app.use("/readers", readers);
+        --- loans.js
+        router.post("/", (request, response) => {
+          response.json({ days: request.body.weeks * 5 });
+        });
+        --- readers.js
+        router.post("/", (request, response) => {
+          response.json({ days: request.body.weeks * 7 });
+        });
+        router.delete("/:id", (request, response) => {
+          response.json({ days: 0 });
+        });
+        --- test/app.test.js
+        test("lends", async () => {
+          const answer = await postJson(app, "/loans", { weeks: 2 });
+          assert.equal(answer.days, 14);
+        });
+        --- trace
+        AssertionError [ERR_ASSERTION]: 10 == 14
+            at TestContext.<anonymous> (/srv/app/test/app.test.js:3:10)
+    """)
+    assert report.suspects[0].file == "loans.js"

@@ -13,6 +13,7 @@ from tracewhy.text.sentences import say
 
 _MOST_FILES = 12
 _LONGEST_EDIT = 12  # lines
+_IS_CODE = re.compile(r"\s*+(?!#|//|/?\*)\S")
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -58,9 +59,8 @@ def _has_test(case: Case) -> bool:
 def _changed_lines(case: Case, file: str) -> list[int]:
     history, source = case.workspace.history, case.workspace.file(file).without_comments
     lines = sorted(history.lines_changed_since(history.head, file))
-    return [
-        line for line in lines if source.line(line).strip() or any(map(str.strip, history.replaced_lines(file, line)))
-    ]
+    was_code = (any(map(_IS_CODE.match, history.replaced_lines(file, line))) for line in lines)
+    return [line for line, was in zip(lines, was_code, strict=True) if was or source.line(line).strip()]
 
 
 def _is_reachable(case: Case, file: str, line: int) -> bool:
