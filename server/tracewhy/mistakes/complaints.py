@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 
 from tracewhy.model import Error
 
@@ -19,4 +20,5 @@ def complaint(error: Error, *, is_check: bool = False) -> str:
 
 def quoted_complaint(error: Error, *, is_check: bool = False) -> str:
     said = re.split(r"(?<=[a-z'\"\d)])\. ", complaint(error, is_check=is_check))[0].rstrip(".").replace("`", "'")
-    return f"`{said[:_LONGEST]}{'…' * (len(said) > _LONGEST)}`"
+    # Half of a secret would escape masking, so no word is cut.
+    return f"`{textwrap.shorten(said, _LONGEST, placeholder='…', break_long_words=False, break_on_hyphens=False)}`"

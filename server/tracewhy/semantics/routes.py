@@ -54,16 +54,19 @@ class Routes:
         path = re.sub(r"^(?:\{\}|https?://[^/]+)", "", url.name)
         if not path.startswith("/") or not _SENDS.search(call.name):
             return []
-        methods = [
-            method for method in HTTP_METHODS if re.search(rf"{method}(?![a-z])|[\"']{method.upper()}[\"']", call.text)
-        ]
-        method = next((each for each in HTTP_METHODS if each in call.name), "") or "".join(methods[:1])
+        method = _method(call)
         fits = {route: _fit(route, _segments(path.partition("?")[0])) for route in self.declared}
-        fits = {
-            r: fit for r, fit in fits.items() if fit and (r.call.name == method or r.call.name not in HTTP_METHODS)
-        } or fits
+        others = set(HTTP_METHODS) - {method}
+        fits = {route: fit for route, fit in fits.items() if fit and route.call.name not in others} or fits
         best = [route for route, fit in fits.items() if fit and fit == max(fits.values())]
         return [route for route in best if method in route.call.text.lower()] or best
+
+
+def _method(call: Expression) -> str:
+    """In the call's name, as in `postJson`, or else among its arguments."""
+    named = (method for method in HTTP_METHODS if method in call.name.lower())
+    passed = (method for method in HTTP_METHODS if re.search(rf"\b{method.upper()}\b", call.text))
+    return next(named, "") or next(passed, "")
 
 
 def _url(call: Expression) -> Expression | None:
@@ -78,9 +81,8 @@ def _mounts(symbols: Symbols, files: Iterable[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for file in files:
         for arguments in _MOUNTS.findall(symbols.workspace.text(file).text):
-            entries = filter(
-                None, (symbols.import_of(name, file) for name in re.findall(r"(?<![\w./'\"])\w+", arguments))
-            )
+            names = re.findall(r"""(?<![\w./'"])\w+""", arguments)
+            entries = filter(None, (symbols.import_of(name, file) for name in names))
             homes = (symbols.imports.submodule(file, e) or symbols.imports.module_file(file, e.module) for e in entries)
             for home in filter(None, homes):
                 found.setdefault(home, []).extend(re.findall(r"[\"'](/[\w/-]+)[\"']", arguments)[:1])

@@ -21,10 +21,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if position := _POSITION.search(error.message[:300].partition("\n")[0]):
             line, column = int(position[1] or position[3]), int(position[2] or position[4] or 0)
             files = (file for file in case.search.data_files if text_kind(file) is not TextKind.ENVIRONMENT)
-            fits = {file: fit for file in files if (fit := _fit(case, error, case.workspace.line(file, line), column))}
-            fits = {
-                file: 2 for file in case.search.data_files if re.search(rf"/{re.escape(file)}\W", position.string)
-            } or fits
+            fits = {file: fit for file in files if (fit := _fit(case, error, Location(file, line), column))}
             best = [file for file in fits if fits[file] == max(fits.values())]
             if len(best) == 1:
                 claim = say("{} is where the library stopped: {!s}.", Location(best[0], line), quoted_complaint(error))
@@ -33,11 +30,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 return
 
 
-def _fit(case: Case, error: Error, text: str, column: int) -> int:
-    """2 if the output echoes the line, 1 if a word of the message starts at the column, and otherwise 0."""
-    if len(text.strip()) >= _SHORTEST_ECHO and text.strip() in "\n".join([error.message, *error.notes, case.prose]):
+def _fit(case: Case, error: Error, at: Location, column: int) -> int:
+    """2 if the output names the file or echoes the line, 1 if a word of the message starts at the column, or 0."""
+    text, said = case.workspace.line(at.file, at.line), error.message[:300].partition("\n")[0]
+    is_echoed = text.strip() in "\n".join([error.message, *error.notes, case.prose])
+    if text and (re.search(rf"/{re.escape(at.file)}\W", said) or (is_echoed and len(text.strip()) >= _SHORTEST_ECHO)):
         return 2
-    said = set(re.findall(r"\w+", _POSITION.sub("", error.message[:300].partition("\n")[0])))
-    return int(
-        bool(column) and any(abs(w.start() + 1 - column) <= 1 and w[0] in said for w in re.finditer(r"\w+", text))
-    )
+    there = {word[0] for word in re.finditer(r"\w+", text) if column and abs(word.start() + 1 - column) <= 1}
+    return int(not there.isdisjoint(re.findall(r"\w+", _POSITION.sub("", said))))
