@@ -264,3 +264,25 @@ def test_an_object_is_handed_to_what_writes_json(check):
 
 def test_a_built_in_type_is_no_object_of_the_project(explained):
     assert "object_for_json" not in rules_of(explained(QUEUED % "{1}"))
+
+
+def test_a_value_is_followed_through_a_parameter_with_modifiers(check):
+    check("""
+        --- club.ts
+        async function loadRules() {
+          return { members: [] };
+        }
+        class Club {
+          constructor(private readonly rules: Rules) {
+            rules.members.forEach(console.log);
+          }
+        }
+        export async function open() {
+          const rules = loadRules();  // <- suspect
+          return new Club(rules);
+        }
+        --- trace
+        TypeError: Cannot read properties of undefined (reading 'forEach')
+            at new Club (/srv/app/club.ts:6:19)
+            at open (/srv/app/club.ts:11:10)
+    """)

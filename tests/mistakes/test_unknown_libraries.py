@@ -259,3 +259,54 @@ def test_a_table_of_one_language_says_nothing_of_another(explained):
         python -m pytest -q -p no:cacheprovider
     """)
     assert not any(suspect.diagnosis and suspect.diagnosis.entry for suspect in report.suspects)
+
+
+@pytest.mark.parametrize(("row", "is_found"), [("Kim,Kipling, R.", True), ('Kim,"Kipling, R."', False)])
+def test_a_row_with_too_many_fields(with_library, row, is_found):
+    program = f"""
+        --- app.py
+        import shelf
+        shelf.load("books.csv")
+        --- books.csv
+        title,author
+        Emma,Austen
+        {row}
+    """
+    report = with_library(refusing("Record has 3 fields, not 2, on line 3"), program)
+    assert ("misplaced_token" in rules_of(report)) is is_found
+
+
+def test_a_function_is_passed_where_its_result_is_wanted(with_library):
+    program = """
+        --- app.py
+        import shelf
+        def books():
+            yield "Emma"
+        shelf.load(books)
+    """
+    report = with_library("def load(steps):\n    raise ValueError(f'{steps} is no generator')", program)
+    assert report.suspects[0].summary == "`books` is not called"
+
+
+ABSTRACT = """
+    --- app.py
+    from abc import ABC, abstractmethod
+    class Fee(ABC):
+        @abstractmethod
+        def amount(self): ...
+    class LateFee(Fee):
+        def charge(self):
+            return 2
+    {made}()
+    --- run
+    python app.py
+"""
+
+
+def test_a_subclass_has_the_abstract_method_under_another_name(explained):
+    first = explained(ABSTRACT.format(made="LateFee")).suspects[0]
+    assert (str(first.location), first.fix.title) == ("app.py:6", "If `charge` is that method, name it `amount`.")
+
+
+def test_the_abstract_class_itself_is_not_said_to_lack_the_method(explained):
+    assert "still_abstract" not in rules_of(explained(ABSTRACT.format(made="Fee")))

@@ -46,7 +46,10 @@ COMMON_METHODS = frozenset(
     | {"push", "map", "filter", "forEach", "then", "put", "size", "equals", "toString", "String", "Error", "length"}
 )
 # Calls and subscripts that give text, whatever it stands for.
-GIVES_TEXT = r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b"
+GIVES_TEXT = (
+    r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b(?!.*type=)"
+    r"|form(?:\[|\.get\()(?!.*type=)"
+)
 
 # What holds a response's content, and the calls that give the same fields in another form.
 RESPONSE_BODIES = ("json", "data", "body", "context")

@@ -133,6 +133,7 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     # A built-in function that names the type it was given
     (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}",
      Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"^TypeError: type {_T} doesn't define __(?P<function>\w+)__", Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: unsupported type for .{{0,80}}: {_T}$", Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: .{{0,200}}, {_T} found", Fault.WRONG_TYPE, Use.ARGUMENT),
     (r"^TypeError: .{0,200}\b(?P<type>NoneType|None)\b", Fault.NULL, Use.ARGUMENT),
@@ -148,6 +149,8 @@ SURROUNDINGS = {
         "a host name could not be resolved",
     r"ETIMEDOUT|Connect(?:ion)?Timeout|[Cc]onnect(?:ion)? timed out|Network is unreachable|No route to host":
         "the network did not answer",
+    r"^HTTP\w*Error: .{0,30}\b50[234]\b|^AxiosError: .* status code 50[234]":
+        "a service answered that it is down or overloaded",
     r"EADDRINUSE|[Aa]ddress already in use": "the port is already in use",
     r"lock is held (?:in|by)|being used by another process|EBUSY": "another process has the file locked",
     r"ENOSPC|[Nn]o space left on device|Disk quota exceeded": "the disk is full",
@@ -189,5 +192,5 @@ OFFERS_NAMES = (
 UNQUOTED_NAME = (
     r"no such \w+: ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
     r"|([\w.]+) (?:Field required|Extra inputs)|\b(?:field|column|key|option)s?(?: names?)?: ([\w.]+)$"
-    r"|(?:not found|missing\w*|[Uu]nknown|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
+    r"|(?:not found|missing\w*|[Uu]nknown|undefined|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
 )

@@ -12,6 +12,7 @@ from tracewhy.mistakes import rules
 from tracewhy.mistakes.diffs import unified_diff
 from tracewhy.mistakes.precedence import reconciled
 from tracewhy.model import Diagnosis
+from tracewhy.text.sentences import say
 
 RULES = sorted(module.name for module in pkgutil.iter_modules(rules.__path__))
 
@@ -22,4 +23,13 @@ def diagnose(case: Case, guard: Guard) -> list[Diagnosis]:
         for diagnosis in guard.run(import_module(f"{rules.__name__}.{rule}").find, case):
             fix = diagnosis.fix and replace(diagnosis.fix, diff=unified_diff(case.workspace, diagnosis.fix.edits))
             found.append(replace(diagnosis, rule=diagnosis.rule or rule, fix=fix))
-    return reconciled(case, found)
+    return [_with_suggestion(case, each) for each in reconciled(case, found)]
+
+
+def _with_suggestion(case: Case, diagnosis: Diagnosis) -> Diagnosis:
+    """Where a name is missed and no edit is known, the one that the error offers is worth passing on."""
+    name, has_edits = case.symptom.suggestion, diagnosis.fix and diagnosis.fix.edits
+    is_missed = any(missed in diagnosis.claim for missed in case.symptom.missed)
+    if name and is_missed and not has_edits and name.rpartition(".")[2] not in diagnosis.claim:
+        return replace(diagnosis, claim=say("{!s} The error offers {}.", diagnosis.claim, name))
+    return diagnosis

@@ -11,6 +11,7 @@ from tracewhy.semantics.search import unit_at
 # Each of these knows less than any other rule, and than those before it.
 LAST_RESORTS = (
     "absent_export",
+    "still_abstract",
     "missing_member",
     "misspelled_name",
     "dangling_property",

@@ -16,6 +16,7 @@ from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.syntax.outline import Import
 from tracewhy.syntax.source import Source
+from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
 _CODE_FILES = 120
@@ -91,6 +92,15 @@ class References:
         words |= {cell.strip('"') for header in headers for cell in re.split(r"[,;\t]", header[:5000])}
         pieces = {name[start : start + 3].lower() for start in range(len(name) - 2)} if len(name) > 6 else {""}
         return {word for word in words if any(piece in word.lower() for piece in pieces) and likeness(word, name)}
+
+    def beside(self, name: str, file: str) -> str:
+        """A sentence on the one name that shares words with this one, and that the file lacks."""
+        alike = (other for other in self.words_like(name) if "_" in name.strip("_") or likeness(other, name) >= 0.9)
+        others = (other for other in alike if likeness(other, name) >= 0.25 and other not in self.source(file).text)
+        declared = [(other, m) for other in others for m in self.mentions(other) if m.is_declaration or self.is_use(m)]
+        best = max((likeness(other, name) for other, _ in declared), default=0)
+        found = {other: m.location for other, m in declared if likeness(other, name) == best and not is_test(m.file)}
+        return "".join(say(" {} has {}.", at, other) for other, at in found.items()) * (len(found) == 1)
 
     def closeness(self, file: str, line: int) -> int:
         """0 on the stack or the failing value's path, 1 in code or a file that the failure reached, 2 elsewhere."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,6 +23,8 @@ MAX_SUSPECTS = 10
 _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
 _LEAST_WEIGHT = 0.15
+_SERVER_ERROR = re.compile(r"\b500\b")
+_ECHO = 0.3  # a test that sees a status of 500 knows less than the crash that was logged beside it
 _MERE_RESEMBLANCE = (Words, Named, Shape)  # beside a traceback, these are no reason to show to anyone
 
 
@@ -52,8 +55,14 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     ranked = [failure for failure in failures if failure.suspects]
     are_tests = all(failure.test for failure in ranked)
     by_definition: dict[Definition, list[Suspect]] = {}
-    for suspect in (suspect for failure in ranked for suspect in failure.suspects):
-        by_definition.setdefault(suspect.definition, []).append(suspect)
+    has_crash = any(not failure.test for failure in ranked)
+    for failure in ranked:
+        is_an_echo = has_crash and failure.test and _SERVER_ERROR.search(failure.errors[0].message[:200])
+        for suspect in failure.suspects:
+            share = _ECHO if is_an_echo and not suspect.diagnosis else 1
+            by_definition.setdefault(suspect.definition, []).append(
+                replace(suspect, confidence=share * suspect.confidence)
+            )
     merged = []
     for definition, entries in by_definition.items():
         best = max(entries, key=lambda suspect: suspect.confidence)

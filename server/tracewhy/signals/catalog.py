@@ -10,7 +10,7 @@ from tracewhy.signals.signal import Family, Signal
 
 def _telling(sentence: str, summary: str) -> Signal:
     """Among a few functions such a sign tells much, but a large library has it everywhere."""
-    return Signal(0.8, sentence, summary, among_few=1.7)
+    return Signal(0.8, sentence, summary, among_few=2.7)
 
 
 class Stack(Family):

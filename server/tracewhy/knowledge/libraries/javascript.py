@@ -40,7 +40,7 @@ MEANINGS = (
     ),
     Meaning(
         "invalid_date", r"RangeError: Invalid time value",
-        (At(Scope.PATH, r"\bnew Date\(\s*(?P<value>[\w.$]+)\s*\)"),),
+        (At(Scope.PATH, r"\bnew Date\(\s*(?P<value>(?!\d)[\w.$]+)\s*\)"),),
         "`new Date({value})` is an invalid date",
         "`new Date` does not throw when it cannot read its argument. It gives an Invalid Date, which fails only when "
         "it is formatted.",
@@ -175,5 +175,15 @@ MEANINGS = (
         "`{value}` is optional, and here undefined",
         "{declared} declares `{key}` as optional, but {place} reads `{property}` from it without a test.",
         "Write `{value}?.{property}`, or see to it that `{key}` is there.", is_settled=False,
+    ),
+    Meaning(
+        "envelope_for_list", r"\.(?P<method>map|filter|forEach|reduce|find|slice) is not a function|is not iterable",
+        (Given(CODE + " *.json", r"\bjson\(\s*\{(?:\s*\w+: \d+,)*\s*(?P<key>\w+)(?:: \[|\s*\})", "body",
+               "puts the list under `{key}`"),
+         Unless(CODE, r"(?:body|data|json|json\(\)\))\.{key}\b|\{ {key} \} = "),
+         At(CODE, r"\b(?P<value>\w+) = await \w+\.json\(\);?\s+return (?P<at>(?P=value))(?=;|\s)")),
+        "the whole body is returned, not its `{key}`",
+        "{body} answers with an object that has the list under `{key}`, and {place} returns that object as it is.",
+        "Return `{value}.{key}`.", write="{value}.{key}", is_settled=False,
     ),
 )  # fmt: skip

@@ -5,6 +5,7 @@ from tracewhy.knowledge.python_patterns import (
     ARGS,
     FAILING,
     FUNCTIONS,
+    NOT_A_TEST,
     PATH,
     REACHED,
     SAME_FUNCTION,
@@ -127,7 +128,8 @@ MEANINGS = (
     Meaning("column_has_suffix", r"KeyError: '(?P<column>\w+)'",
         (Given(FAILING, rf"\b(?P<frame>\w+)\[{_COLUMN}\]"),
          At(PATH, r"\b{frame} = .*\b(?P<at>merge)\(" + without(_COLUMN + r"|suffixes=[(\[](?:\"\"|''|None)")),
-         Given("*.csv *.py", rf"\A(?:.*,)?{{column}}(?:,|\r?$)|{_COLUMN}: *\[", "source"), Unless(PATH, r"\]\]")),
+         Given("*.csv *.py", rf"\A(?:.*,)?{{column}}(?:,|\r?$)|{_COLUMN}: *\[", "source"), NOT_A_TEST,
+         Unless(PATH, r"\]\]")),
         "`{column}` is missing after `merge`",
         "{source} has `{column}`, but the result of `merge` at {place} does not. When both tables have a column, "
         "`merge` adds a suffix to each, by default `_x` and `_y`.",

@@ -293,7 +293,7 @@ MEANINGS = (
     Meaning("option_without_type",
         r"TypeError: (?:'[<>]=?' not supported .*'(?:str' and '(?:int|float)|(?:int|float)' and 'str)'|slice indices "
         r"must be|'str' object cannot be interpreted as an integer|unsupported operand .*'(?:str' and '(?:int|float)|"
-        r"(?:int|float)' and 'str)')",
+        r"(?:int|float)' and 'str)'|type str doesn't define|must be real number, not str|can't multiply sequence)",
         (Given(PATH, r"\b(?:args|opts|options|ns)\.(?P<name>(?P<head>[a-z]+)_?(?P<tail>\w*))\b", "use"),
          At("*.py", r"add_argument\(" + without(r"\b(?:type|action|choices)\s*=") + "(?=" + ARGS
             + r"(?:default=-?\d))" + ARGS + Q + r"--{head}[-_]?{tail}" + Q)),
@@ -483,4 +483,11 @@ MEANINGS = (
         "{place} reads `{parsed}.{name}`, which the parser never sets. Nothing reads `{parsed}.{option}`, which "
         "{other} adds.",
         'Write `{option}`, or give that argument `dest="{name}"`.', write="{option}", is_settled=False),
+    Meaning("list_appended_whole", r"AttributeError: 'list' object has no attribute '(?P<name>\w+)'",
+        (Given(FAILING, r"(?:\bin |sorted\()(?P<items>\w+)\b|\b(?P<sorted>\w+)\.sort\(", "use"),
+         Given(Scope.SAME_FUNCTION, r"\b{items}{sorted}(?:: [^=\n]+)? = \[\]", "start"),
+         At(Scope.SAME_FUNCTION, r"\b{items}{sorted}\.(?P<at>append)\((?:\[|list\(|[\w.()]+\()")),
+        "`append` adds a whole list as one item",
+        "An item of `{items}{sorted}` is a list, and {place} is where items are added with `append`.",
+        "To add each of its items, write `extend`.", write="extend", is_settled=False),
 )  # fmt: skip

@@ -129,7 +129,8 @@ MEANINGS = (
          Given(CODE, r"\b{context}\s*=\s*(?:React\.)?createContext(?:<.{1,80}>)?\((?:null|undefined)?\)"),
          Given(Scope.SAME_FILE, r"(?:function|const) (?P<provider>\w*Provider)\b"),
          Given(Scope.FUNCTIONS, r"\A.{0,30}\b(?:function|const) (?P<component>[A-Z]\w*)"),
-         At(TESTS, r"\brender\(\s*<{component}\b(?![\s\S]*\brender\(\s*<{component}\b)"),
+         At(TESTS, r"\brender\(\s*<{component}\b(?![\s\S]*\brender\(\s*<{component}\b)"
+            r"|\b(?P<element>\w+) = \(?\s*<{component}\b[\s\S]{0,400}?(?P<at>\brender\((?P=element)\))"),
          Unless(Scope.SAME_FUNCTION, r"\b{provider}\b|<{context}\b|\bwrapper\b"),
          Unless(JSX, r"(?:function|const) {component}\b(?:(?!^\})[\s\S]){0,2000}?<{provider}\b")),
         "`{component}` is rendered without `{provider}`",

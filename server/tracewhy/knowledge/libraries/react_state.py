@@ -329,4 +329,14 @@ MEANINGS = (
         "lost.",
         "Define `{inner}` at the top level of the file, and pass it what it needs as props.",
     ),
+    Meaning(
+        "text_state_passed_on", r"\.toFixed is not a function",
+        (Given(JSX, STATE + r"(?:<string>)?\([\"']{2}\)"
+               r"(?=[\s\S]*type=.number.[^<>]*\bvalue=\{(?P=state)\})", "start"),
+         Unless(Scope.SAME_FILE, r"(?:Number|parse\w+)\({state}\b|\+{state}\b|valueAsNumber"),
+         At(Scope.SAME_FILE, r"\bon[A-Z]\w*\([^()]{0,120}?\b(?P<at>{state})\b(?!:)")),
+        "`{state}` is passed on as text",
+        "A field's `value` is a string even with `type=\"number\"`. {place} passes `{state}` on without converting it.",
+        "Convert it with `Number({state})`.", is_settled=False,
+    ),
 )  # fmt: skip

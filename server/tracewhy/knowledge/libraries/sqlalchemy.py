@@ -169,6 +169,7 @@ MEANINGS = (
         "memory_database_per_thread", NO_TABLE,
         (Unless(PY, "StaticPool|flask_sqlalchemy"), Given(PY, r"\bTestClient\b|\bThread(?:PoolExecutor)?\(", "threads"),
          Given(PY, r"\bcreate_all\b", note="creates the tables"), Given(PY, IN_MEMORY, "url"),
+         Unless(Scope.SAME_FILE, r"__name__ == .__main__"),
          At(Scope.SAME_FILE, rf"\b(?P<at>create_engine)\((?!{ARGS}poolclass)")),
         "each thread gets its own empty in-memory database",
         "The engine at {place} opens an in-memory SQLite database per thread, so the table `{table}` that {other} "

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.complaints import quoted_complaint
-from tracewhy.model import Diagnosis, Error, Location
+from tracewhy.model import Diagnosis, Error, Fix, Location
 from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import say
 
-_POSITION = re.compile(r"(?i)\b(?:line|row):? (\d{1,6})(?:,? col(?:umn)?:? (\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
+_POSITION = re.compile(r"(?i)\b(?:line|row)[: ]+(\d{1,6})(?:,? col(?:umn)?[: ]+(\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
 _SHORTEST_ECHO = 8
 
 
@@ -26,7 +27,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
             if len(best) == 1:
                 claim = say("{} is where the library stopped: {!s}.", Location(best[0], line), quoted_complaint(error))
                 span = case.workspace.text(best[0]).span_of(line)
-                yield Diagnosis(best[0], span, "the library stopped here", claim, is_settled=fits[best[0]] > 1)
+                yield Diagnosis(
+                    best[0], span, "the library stopped here", claim, _remedy(best[0]), is_settled=fits[best[0]] > 1
+                )
                 return
 
 
@@ -36,5 +39,21 @@ def _fit(case: Case, error: Error, at: Location, column: int) -> int:
     is_echoed = text.strip() in "\n".join([error.message, *error.notes, case.prose])
     if text and (re.search(rf"/{re.escape(at.file)}\W", said) or (is_echoed and len(text.strip()) >= _SHORTEST_ECHO)):
         return 2
+    if text_kind(at.file) is TextKind.TABLE and _is_ragged(case, at, said):
+        return 2
     there = {word[0] for word in re.finditer(r"\w+", text) if column and abs(word.start() + 1 - column) <= 1}
     return int(not there.isdisjoint(re.findall(r"\w+", _POSITION.sub("", said))))
+
+
+def _is_ragged(case: Case, at: Location, said: str) -> bool:
+    """The row has another number of fields than the header, and the message has both numbers."""
+    header, row = (case.workspace.line(at.file, number)[:5000] for number in (1, at.line))
+    widths = {str(len(cells)) for cells in csv.reader([header, row], delimiter=max(",;\t", key=header.count))}
+    return len(widths) == 2 and widths <= set(re.findall(r"\d+", said))
+
+
+def _remedy(file: str) -> Fix | None:
+    is_table = text_kind(file) is TextKind.TABLE
+    return (
+        Fix("Give the row as many fields as the header; a field that holds a comma needs quotes.") if is_table else None
+    )

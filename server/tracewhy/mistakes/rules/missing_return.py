@@ -61,6 +61,12 @@ def _gave_nothing(case: Case) -> Iterator[Definition]:
         for o in case.values.origins
         if o.birth is Birth.NO_RETURN and o.hop.is_sure and o.hop.strength >= 0.3
     )
+    # A library that refuses its arguments may have been given what such a function does not return.
+    for frame in case.frames[:1] if case.symptom.fault in (Fault.WRONG_TYPE, Fault.NULL) else ():
+        calls = (a for a in frame.call.arguments if a.is_call) if frame.call and frame.callee else ()
+        yield from (
+            d for a in calls for d, _ in case.symbols.callees(a, frame.definition, guess=False) if d.is_callable
+        )
     if name := case.symptom.returned_nothing:
         named = [d for d in case.search.definitions(name.rpartition(".")[2], case.near) if d.is_callable]
         yield from named if len(named) == 1 else (d for d in named if d in case.reached)

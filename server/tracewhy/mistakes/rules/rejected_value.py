@@ -13,7 +13,6 @@ from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import say
-from tracewhy.text.spelling import likeness
 
 _FEW = 3  # lines
 _LIKELY = 0.3
@@ -39,7 +38,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
             for span in case.workspace.text(f).find(pattern, 1 + (text_kind(f) is TextKind.TABLE))
         ]
         mentions = references.mentions(value) if found and len(value) > 1 and not value.isdecimal() else []
-        is_handled = not found or any(mention.file.endswith((".py", ".js", ".ts")) for mention in mentions)
+        is_handled = not found or any(case.workspace.language(m.file) and references.is_use(m) for m in mentions)
         if (
             not is_handled
             and len({file for file, _ in found}) == 1
@@ -54,7 +53,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
                 _column(case, file, span),
                 failing,
             )
-            claim += _alike(references, value, file)
+            claim += references.beside(value, file)
             related = tuple(Step(Location(file, other.line), "holds it too") for _, other in found[1:])
             fix = Fix(say("Correct the value, or make the code that reads {!s} allow for it.", file))
             yield Diagnosis(
@@ -82,14 +81,6 @@ def _constant(case: Case, value: str) -> Diagnosis | None:
     claim = say("{} sets the value {}, and the call at {} refuses it.", state.location, value, frame.location)
     summary, title = say("holds the value {} that was refused", value), "Write it in a form that the call accepts."
     return replace(at_value(state, summary, claim, title), is_settled=False)
-
-
-def _alike(references: References, value: str, file: str) -> str:
-    """The one name that the code declares and the file lacks, and that may be the value's new spelling."""
-    names = [name for name in references.words_like(value) if likeness(name, value) >= 0.5 and "_" in value]
-    declared = (m for name in names if name not in references.source(file).text for m in references.mentions(name))
-    found = {references.source(m.file).at(m.span): m.location for m in declared if m.is_declaration}
-    return "".join(say(" {} has {}.", at, name) for name, at in found.items()) * (len(found) == 1)
 
 
 def _is_odd(case: Case, value: str, file: str) -> bool:

@@ -112,7 +112,9 @@ def _null(case: Case, state: FlowState, claim: str) -> Diagnosis:
 def _setting(case: Case, source: FlowState) -> Diagnosis | None:
     """What a parser returned is read by keys, and one settings file has those keys."""
     keys = [key for key in source.access or () if isinstance(key, str)]
-    if not keys or source.value.name not in ("load", "loads", "safe_load", "parse"):
+    if not keys or source.value.name not in ("load", "loads", "safe_load", "parse", "config", "settings"):
+        return None
+    if source.value.is_name and case.workspace.body(source.definition).parameter(source.value.name):
         return None
     references = References(case)
     groups = (group for group in references.groups_with(keys[-1]) if text_kind(group.file) is TextKind.SETTINGS)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.texts import STOP_WORDS
@@ -23,6 +24,7 @@ from tracewhy.text.words import terms_of
 _QUOTED = re.compile(r"""(?<!\w)(['"`])((?!\d)[\w@./:-]{2,80})\1""")
 _LIKE_CODE = re.compile(r"\b(?:\w*[a-z\d]_\w+|\w*[a-z][A-Z]\w*|[A-Z]\w+(?=\.\w))\b")
 _IMPORT = re.compile(r"\s*(?:import |from \S+ import )|.*\brequire\(")
+_NO_COMPLAINT = re.compile(r"<[^<>]*(?:<[^<>]*>)?>|\b[Uu]se \S+ instead")  # how objects print, and advice
 _PLAIN_WORD = 0.3  # of the worth of a name
 _A_MEMBER = 1.5
 _MOST_LINES = 12  # a name that more lines have points to none
@@ -34,7 +36,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     error, references = _refusal(case), References(case)
     if error is None:
         return
-    said = complaint(error, is_check=case.is_failed_check)
+    said = _NO_COMPLAINT.sub("", complaint(error, is_check=case.is_failed_check))
     names = {found[2] for found in _QUOTED.finditer(said)} | {*_LIKE_CODE.findall(said), *case.symptom.missed}
     names -= {*BUILTINS, *case.symptom.offered, *case.symptom.types, case.symptom.error}
     words = {word for word in re.findall(r"\b[a-z]{3,}\b", said) if not STOP_WORDS.issuperset(terms_of(word))}
@@ -58,7 +60,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
         # A template or a schema that repeats a name is still one place.
         rivals = (at for at in ranked[1:] if at.file != best.file or case.workspace.language(at.file))
         if not _is_failing(case, best) and all(scores[best] >= _LEAD * scores[other] for other in rivals):
-            yield _diagnosis(case, error, best, held[best])
+            found = _diagnosis(case, error, best, held[best])
+            yield replace(found, claim=found.claim + references.beside(held[best][0], best.file))
 
 
 def _refusal(case: Case) -> Error | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -79,7 +80,9 @@ class Javascript(Lowering):
     def parameters(self, node: Node, position: int) -> Iterator[Parameter]:
         pattern = field(node, "pattern", "left") or node
         if pattern.type not in ("object_pattern", "array_pattern"):
-            yield from super().parameters(node, position)
+            # Decorators and modifiers such as `private readonly` stand before the name.
+            own = text(pattern) if pattern.type == "identifier" else ""
+            yield from (replace(each, name=own or each.name) for each in super().parameters(node, position))
             return
         for name, taken in _destructured(self.expression(pattern), ()):
             yield Parameter(name.name, name.line, position, taken=taken)
