@@ -37,6 +37,7 @@ _MACHINE_LINE = re.compile(
 )
 _STARTS_A_TEST_RUN = re.compile(
     r" ?(?:RUN|DEV) +v\d|(?:PASS|FAIL) +\S+$|=+ test session starts|Creating test database|Found \d+ test|TAP version"
+    r"|[.FEsxX]+ +\[ *\d+%\]"
 )
 _TALLY = re.compile(r"^ +\d+ passing \(|^ℹ tests \d", re.MULTILINE)  # Mocha and Node list the tests' names as prose
 

@@ -45,7 +45,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     is_plain = (
         frame.call
         and (not frame.callee or frame.call.name == function)
-        and case.stacks[0].error.frames[0].origin is not Origin.DEPENDENCY
+        and not (frame.callee and any(case.workspace.body(each).decorators for each in case.miscalled))
         and not any(argument.is_spread for argument in frame.call.arguments)
     )
     if not (frame.call and is_plain and len(case.miscalled) == 1) or name in ("self", "cls"):
