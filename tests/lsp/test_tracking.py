@@ -2,8 +2,8 @@ import pygls.uris
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracewhy.lsp.documents import spelled_path
-from tracewhy.lsp.tracking import TrackedFile
+from tracewhy.lsp.state.documents import spelled_path
+from tracewhy.lsp.state.tracking import TrackedFile
 from tracewhy.model import Span
 
 LINES = st.lists(st.sampled_from(["", "pass", "    pass", "x = 1", "return x"]), max_size=12)

@@ -9,13 +9,13 @@ from typing import Any
 
 from lsprotocol import types
 
-from tracewhy.lsp import words
-from tracewhy.lsp.documents import uri_of
+from tracewhy.lsp.display import words
+from tracewhy.lsp.display.report_file import NOTHING_SHOWN, markdown_of
 from tracewhy.lsp.explain import choose, explain
-from tracewhy.lsp.explanation import Explanation, placed_frames
 from tracewhy.lsp.question import question
-from tracewhy.lsp.report_file import NOTHING_SHOWN, markdown_of
 from tracewhy.lsp.server import Server
+from tracewhy.lsp.state.documents import uri_of
+from tracewhy.lsp.state.explanation import Explanation, placed_frames
 from tracewhy.model import TracewhyError
 from tracewhy.render import json_report
 

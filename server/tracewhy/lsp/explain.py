@@ -15,13 +15,13 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
 from tracewhy import pipeline
-from tracewhy.lsp.explanation import Explanation, track_files
-from tracewhy.lsp.folders import Folder, Located, locate_in_best
 from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import Question
-from tracewhy.lsp.repeats import stories_repeated
 from tracewhy.lsp.server import Server
-from tracewhy.lsp.tracking import TrackedFile
+from tracewhy.lsp.state.explanation import Explanation, track_files
+from tracewhy.lsp.state.folders import Folder, Located, locate_in_best
+from tracewhy.lsp.state.repeats import stories_repeated
+from tracewhy.lsp.state.tracking import TrackedFile
 from tracewhy.model import Failure, Report
 from tracewhy.rank.causes import is_warning
 from tracewhy.render import causes

@@ -6,16 +6,16 @@ from typing import Any
 
 from lsprotocol import types
 
-from tracewhy.lsp import fixes, links, words
 from tracewhy.lsp.commands import go_to_start
+from tracewhy.lsp.display import fixes, links, words
+from tracewhy.lsp.display.report_file import NOTHING_SHOWN
+from tracewhy.lsp.display.tree import Node, tree
 from tracewhy.lsp.explain import choose, rank
-from tracewhy.lsp.explanation import Explanation, placed_frames
-from tracewhy.lsp.folders import Folder, locate_in_best
-from tracewhy.lsp.outcome import Outcome
 from tracewhy.lsp.question import question, read_run
-from tracewhy.lsp.report_file import NOTHING_SHOWN
 from tracewhy.lsp.server import Server
-from tracewhy.lsp.tree import Node, tree
+from tracewhy.lsp.state.explanation import Explanation, placed_frames
+from tracewhy.lsp.state.folders import Folder, locate_in_best
+from tracewhy.lsp.state.outcome import Outcome
 from tracewhy.model import Report, TracewhyError
 from tracewhy.parse import parse
 from tracewhy.render import markdown

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from tracewhy.lsp.explanation import Explanation
 from tracewhy.lsp.server import Server
+from tracewhy.lsp.state.explanation import Explanation
 from tracewhy.model import Suspect
 
 

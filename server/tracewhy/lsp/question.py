@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from lsprotocol import types
 
-from tracewhy.lsp.command_lines import Run
-from tracewhy.lsp.documents import real_path, split_lines
-from tracewhy.lsp.links import TEST_VERDICT, listed_test
+from tracewhy.lsp.display.links import TEST_VERDICT, listed_test
 from tracewhy.lsp.server import Server
+from tracewhy.lsp.state.command_lines import Run
+from tracewhy.lsp.state.documents import real_path, split_lines
 from tracewhy.model import Failure, Report, TracewhyError
 from tracewhy.parse import failure_at, parse, parse_stream, read_stop
 

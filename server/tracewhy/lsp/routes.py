@@ -11,8 +11,9 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams
 
-from tracewhy.lsp import actions, extension, hover, inlays, links, sync
+from tracewhy.lsp import extension, sync
 from tracewhy.lsp.commands import COMMANDS
+from tracewhy.lsp.display import actions, hover, inlays, links
 from tracewhy.lsp.explain import explain
 from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import question

@@ -15,14 +15,14 @@ from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from tracewhy.lsp import words
-from tracewhy.lsp.diagnostics import diagnostics
-from tracewhy.lsp.documents import Documents
-from tracewhy.lsp.explanation import Abilities, Explanation
-from tracewhy.lsp.folders import Folder, Folders
-from tracewhy.lsp.keeping import Keeper
-from tracewhy.lsp.outcome import Outcome
-from tracewhy.lsp.report_file import ReportFile
+from tracewhy.lsp.display import words
+from tracewhy.lsp.display.diagnostics import diagnostics
+from tracewhy.lsp.display.report_file import ReportFile
+from tracewhy.lsp.state.documents import Documents
+from tracewhy.lsp.state.explanation import Abilities, Explanation
+from tracewhy.lsp.state.folders import Folder, Folders
+from tracewhy.lsp.state.keeping import Keeper
+from tracewhy.lsp.state.outcome import Outcome
 from tracewhy.model import Verdict
 from tracewhy.render import causes
 from tracewhy.version import __version__

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from tracewhy.lsp.documents import real_path
-from tracewhy.lsp.folders import Folder
-from tracewhy.lsp.keeping import Keeper
 from tracewhy.lsp.server import Server
+from tracewhy.lsp.state.documents import real_path
+from tracewhy.lsp.state.folders import Folder
+from tracewhy.lsp.state.keeping import Keeper
 
 # Every git command and every run of a program stirs these.
 _BUSY_FOLDERS = frozenset({".git", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"})

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tracewhy.lsp.documents import split_lines, uri_of
-from tracewhy.lsp.folders import Folder, Located, locate_in_best
+from tracewhy.lsp.state.documents import split_lines, uri_of
+from tracewhy.lsp.state.folders import Folder, Located, locate_in_best
 from tracewhy.model import Failure, Frame, Location, Report
 from tracewhy.parse import parse
 

@@ -11,9 +11,9 @@ from urllib.parse import quote
 
 from lsprotocol import types
 
-from tracewhy.lsp import fixes, words
-from tracewhy.lsp.documents import uri_of
-from tracewhy.lsp.explanation import NAMED_PLACE, Abilities, Explanation, Ranked
+from tracewhy.lsp.display import fixes, words
+from tracewhy.lsp.state.documents import uri_of
+from tracewhy.lsp.state.explanation import NAMED_PLACE, Abilities, Explanation, Ranked
 from tracewhy.model import Location
 from tracewhy.render import answer, markdown
 from tracewhy.render.text import band_name, percent, shown_name, split_code

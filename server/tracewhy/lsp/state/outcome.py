@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from tracewhy.lsp.command_lines import Run
+from tracewhy.lsp.state.command_lines import Run
 from tracewhy.model import FailedTest, Failure, Report
 from tracewhy.rank.causes import is_warning
 

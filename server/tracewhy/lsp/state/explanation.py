@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from tracewhy.lsp.command_lines import Run
-from tracewhy.lsp.documents import Documents, uri_of
-from tracewhy.lsp.folders import Folder
-from tracewhy.lsp.tracking import TrackedFile
+from tracewhy.lsp.state.command_lines import Run
+from tracewhy.lsp.state.documents import Documents, uri_of
+from tracewhy.lsp.state.folders import Folder
+from tracewhy.lsp.state.tracking import TrackedFile
 from tracewhy.model import Band, Commit, Error, Failure, Frame, Location, Report, Span, Suspect, Verdict
 from tracewhy.render import answer, causes
 from tracewhy.workspace import Workspace

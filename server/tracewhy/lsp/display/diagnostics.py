@@ -9,8 +9,8 @@ from itertools import islice
 
 from lsprotocol import types
 
-from tracewhy.lsp import words
-from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Mark, Ranked, placed_frames
+from tracewhy.lsp.display import words
+from tracewhy.lsp.state.explanation import TOP_SUSPECTS, Explanation, Mark, Ranked, placed_frames
 from tracewhy.model import Band, Failure, Location, Suspect, Verdict
 from tracewhy.render import answer
 from tracewhy.render.text import percent

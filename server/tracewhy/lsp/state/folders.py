@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracewhy import pipeline
-from tracewhy.lsp.documents import Documents, real_path, spelled_path
+from tracewhy.lsp.state.documents import Documents, real_path, spelled_path
 from tracewhy.model import Report, Resolution, TracewhyError
 from tracewhy.workspace import Project, Workspace, find_root
 from tracewhy.workspace.environment import Environment

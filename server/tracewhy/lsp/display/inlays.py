@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from tracewhy.lsp import words
-from tracewhy.lsp.explanation import Explanation
+from tracewhy.lsp.display import words
+from tracewhy.lsp.state.explanation import Explanation
 
 _LABEL_LENGTH = 60
 _TOOLTIP_LENGTH = 400

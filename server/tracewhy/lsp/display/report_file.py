@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tracewhy.lsp.explanation import Explanation
+from tracewhy.lsp.state.explanation import Explanation
 from tracewhy.render import markdown
 from tracewhy.workspace.secrets import with_secrets
 

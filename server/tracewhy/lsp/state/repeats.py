@@ -9,7 +9,7 @@ import re
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
-from tracewhy.lsp.explanation import NAMED_PLACE, Explanation, placed_frames
+from tracewhy.lsp.state.explanation import NAMED_PLACE, Explanation, placed_frames
 from tracewhy.model import Failure, Location, Report
 from tracewhy.rank.causes import is_warning
 from tracewhy.render import answer

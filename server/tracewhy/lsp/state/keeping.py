@@ -15,10 +15,10 @@ from pathlib import Path
 
 from lsprotocol.converters import get_converter
 
-from tracewhy.lsp.command_lines import Run
-from tracewhy.lsp.explanation import Explanation, files_named
-from tracewhy.lsp.folders import Folder
-from tracewhy.lsp.tracking import Print, TrackedFile, prints_of
+from tracewhy.lsp.state.command_lines import Run
+from tracewhy.lsp.state.explanation import Explanation, files_named
+from tracewhy.lsp.state.folders import Folder
+from tracewhy.lsp.state.tracking import Print, TrackedFile, prints_of
 from tracewhy.model import Error, Failure, Report, Suspect
 from tracewhy.render.masked import masked
 from tracewhy.text.masking import MASK, Secrets

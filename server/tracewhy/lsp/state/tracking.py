@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from tracewhy.lsp.documents import split_lines
+from tracewhy.lsp.state.documents import split_lines
 from tracewhy.model import Span
 
 # Aligning takes quadratic time at worst. Past this many differing lines, their marks are simply stale.

@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
-from tracewhy.lsp import words
-from tracewhy.lsp.explanation import TOP_SUSPECTS, Explanation, Ranked
+from tracewhy.lsp.display import words
+from tracewhy.lsp.state.explanation import TOP_SUSPECTS, Explanation, Ranked
 from tracewhy.model import Error, Failure, Frame, Origin, Verdict
 from tracewhy.render import answer, stack
 from tracewhy.render.text import percent, shown_name

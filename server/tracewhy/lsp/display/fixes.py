@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from lsprotocol import types
 
-from tracewhy.lsp.explanation import Explanation, Ranked
+from tracewhy.lsp.state.explanation import Explanation, Ranked
 
 APPLY = "tracewhy.applyFix"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from tracewhy.lsp import fixes, words
-from tracewhy.lsp.documents import Document
-from tracewhy.lsp.explanation import TOP_SUSPECTS, Abilities, Explanation, Ranked
+from tracewhy.lsp.display import fixes, words
+from tracewhy.lsp.state.documents import Document
+from tracewhy.lsp.state.explanation import TOP_SUSPECTS, Abilities, Explanation, Ranked
 from tracewhy.render.text import percent
 
 # A lens takes up a line of the screen, which a long shot does not deserve.

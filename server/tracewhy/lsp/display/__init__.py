@@ -1,0 +1,1 @@
+"""An explanation in the forms that an editor shows."""

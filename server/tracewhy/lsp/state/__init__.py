@@ -1,0 +1,1 @@
+"""What the server knows: the editor's folders and buffers, and the explanations that are tied to them."""
