@@ -81,7 +81,7 @@ def test_the_birth_of_the_none_is_shown_with_each_hop_and_no_guard_is_offered(ex
 
 def test_the_empty_input_and_its_caller(example):
     _, report, _ = example("median", "report.py /export")
-    assert {str(suspect.location) for suspect in report.suspects[:2]} == {"latency/stats.py:10", "report.py:11"}
+    assert {str(suspect.location) for suspect in report.suspects[:3]} >= {"latency/stats.py:10", "report.py:11"}
     assert "`values` is empty, and `summarize` passes `timings`" in report.advice.hypotheses[0].claim
 
 

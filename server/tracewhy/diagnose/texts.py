@@ -37,8 +37,8 @@ _MACHINE_LINE = re.compile(
 )
 _STARTS_A_TEST_RUN = re.compile(
     r" ?(?:RUN|DEV) +v\d|(?:PASS|FAIL) +\S+$|=+ test session starts|Creating test database|Found \d+ test|TAP version"
-    r"|[.FEsxX]+ +\[ *\d+%\]"
 )
+_WARNS = re.compile(r"^ +warnings\.warn\(", re.MULTILINE)
 _TALLY = re.compile(r"^ +\d+ passing \(|^ℹ tests \d", re.MULTILINE)  # Mocha and Node list the tests' names as prose
 
 
@@ -46,6 +46,8 @@ def is_described(failure: Failure, prose: str) -> bool:
     """Someone describes the failure. The stray lines of a log or a test run do not count."""
     lines = [line for line in prose.splitlines() if line.strip()]
     if lines and (_STARTS_A_TEST_RUN.match(lines[0]) or (lines[0][0] in " >" and _TALLY.search(prose))):
+        return False
+    if failure.test and _WARNS.search(prose):  # a warning is written in whole sentences too
         return False
     wordy = [line for line in lines if line.count(" ") >= 3 and not _MACHINE_LINE.match(line)]
     words = sum(word.isalpha() and word.islower() for line in wordy for word in line.split())

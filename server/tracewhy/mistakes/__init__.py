@@ -13,6 +13,7 @@ from tracewhy.mistakes.diffs import unified_diff
 from tracewhy.mistakes.precedence import reconciled
 from tracewhy.model import Diagnosis
 from tracewhy.text.sentences import say
+from tracewhy.text.spelling import likeness
 
 RULES = sorted(module.name for module in pkgutil.iter_modules(rules.__path__))
 
@@ -27,9 +28,9 @@ def diagnose(case: Case, guard: Guard) -> list[Diagnosis]:
 
 
 def _with_suggestion(case: Case, diagnosis: Diagnosis) -> Diagnosis:
-    """Where a name is missed and no edit is known, the one that the error offers is worth passing on."""
+    """Where a name is missed and no edit is known, a like one that the error offers is worth passing on."""
     name, has_edits = case.symptom.suggestion, diagnosis.fix and diagnosis.fix.edits
-    is_missed = any(missed in diagnosis.claim for missed in case.symptom.missed)
+    is_missed = any(likeness(name.rpartition(".")[2], missed) for missed in case.symptom.missed)
     if name and is_missed and not has_edits and name.rpartition(".")[2] not in diagnosis.claim:
         return replace(diagnosis, claim=say("{!s} The error offers {}.", diagnosis.claim, name))
     return diagnosis
