@@ -21,7 +21,7 @@ from tracewhy.model import Error
 
 _MESSAGE_LIMIT = 1000
 _QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{1,60})\1""")
-_SUGGESTION = re.compile(r"Did you mean:? ['\"]((?!__)[\w.:/-]+)['\"]")
+_SUGGESTION = re.compile(r"Did you mean:? ['\"]((?!_)[\w.:/-]+)['\"]")  # never a private name
 
 
 @dataclass(frozen=True, slots=True)
