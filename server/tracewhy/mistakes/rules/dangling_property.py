@@ -19,6 +19,7 @@ from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
 _FILES = 25
+_DEFINITIONS = 80  # of one file
 _LIKELY = 0.1
 
 
@@ -50,7 +51,8 @@ def _units(case: Case) -> list[Definition]:
     units = [*case.reached, *(hop.definition for hop in case.values.hops)]
     for file in case.search.first(_FILES, "files searched for a property", filter(_is_script, case.files_near)):
         outline = case.workspace.outline(file)
-        units += [outline.module, *(d for d in outline.definitions if not d.is_class)]
+        own = (d for d in outline.definitions if not d.is_class)
+        units += [outline.module, *case.search.first(_DEFINITIONS, "definitions searched for a property", own)]
     product = (unit for unit in dict.fromkeys(units) if not is_test(unit.file))
     return [d for d in product if _is_script(d.file) or ".get(" in case.workspace.file(d.file).own_text(d)]
 
