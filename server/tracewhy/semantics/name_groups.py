@@ -24,6 +24,7 @@ _SQL_TABLE = re.compile(
 _SQL_COLUMN = re.compile(r"(?i)(?:^|,(?![^()]*\)))\s*[\"`]?(?!primary\b|foreign\b|unique\b|check\b|constraint\b)(\w+)")
 _NAMING_KEYWORDS = ("name", "related_name", "dest", "alias", "endpoint", "key", "value_name", "var_name", "id")
 _HAS_A_BODY = (DefinitionKind.FUNCTION, DefinitionKind.METHOD, DefinitionKind.CLASS)
+_LONGEST_LINE = 2000  # searching a minified one for each of its names would take quadratic time
 _ROWS = 2000  # of a data file
 
 
@@ -69,7 +70,8 @@ def _of_definition(workspace: Workspace, d: Definition) -> Iterator[Group]:
     source, outline = workspace.text(d.file), workspace.outline(d.file)
 
     def spans(named: Iterable[tuple[str, int]]) -> dict[str, Span]:
-        return {name: found[0] for name, n in named if (found := source.find(rf"\b({re.escape(name)})\b", n, n + 1))}
+        short = ((name, n) for name, n in named if len(source.line(n)) <= _LONGEST_LINE)
+        return {name: found[0] for name, n in short if (found := source.find(rf"\b({re.escape(name)})\b", n, n + 1))}
 
     if d.is_class or d.is_module:
         members = outline.children("" if d.is_module else d.qualified_name)
