@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
+from typing import Any, TypeVar, cast
 
 from tracewhy.diagnose.operands import Operand
 from tracewhy.diagnose.stacks import ErrorStack, ProjectFrame, read_stacks
@@ -29,6 +30,8 @@ from tracewhy.syntax.body import Body
 from tracewhy.syntax.languages import PYTHON, TextKind, is_test, language_of, text_kind
 from tracewhy.workspace import Workspace
 from tracewhy.workspace.git.history import Change
+
+T = TypeVar("T")
 
 _BLAMED_FILES = 6
 _REACHED_FUNCTIONS = 60
@@ -53,6 +56,13 @@ class Case:
     null: str  # what the failing code's language calls no value
     coverage: Coverage | None = None
     since: str | None = None
+    _views: dict[object, Any] = field(default_factory=dict)
+
+    def view(self, make: Callable[[Case], T]) -> T:
+        """`make(self)`, made once, so that the rules which ask the same questions share one search."""
+        if make not in self._views:
+            self._views[make] = make(self)
+        return cast(T, self._views[make])
 
     @property
     def frames(self) -> tuple[ProjectFrame, ...]:

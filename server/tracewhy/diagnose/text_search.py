@@ -6,12 +6,13 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
+from itertools import chain
 
 from tracewhy.diagnose.texts import STOP_WORDS
 from tracewhy.knowledge.inputs import Field
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.languages import is_peripheral
-from tracewhy.text.words import identifiers, split_words, terms, terms_of
+from tracewhy.text.words import identifiers, terms, terms_of
 from tracewhy.workspace import Workspace
 
 Query = Mapping[str, float]  # each term's weight, its rarity included
@@ -25,7 +26,6 @@ _AVERAGE_LENGTH = 90
 class TextSearch:
     def __init__(self, workspace: Workspace, fields: Mapping[Field, str], stack_files: Iterable[str]) -> None:
         self.fields = fields
-        self.words = cache(lambda definition: split_words(workspace.file(definition.file).own_text(definition)))
         self.shared_terms = cache(self._shared_terms)
         self._workspace = workspace
         self._stack_files = list(stack_files)
@@ -48,6 +48,9 @@ class TextSearch:
         units = [d for found in outlines for d in found if d.kind is not DefinitionKind.LAMBDA or not d.owner]
         return {field: list(self.scores(field, units))[:BEST_DEFINITIONS] for field in self.queries}
 
+    def words(self, definition: Definition) -> list[str]:
+        return self._workspace.file(definition.file).words(definition)
+
     def scores(self, field: Field, definitions: Iterable[Definition]) -> dict[Definition, float]:
         """Those that match at all, best first."""
         query, scores = self.queries[field], {}
@@ -67,7 +70,7 @@ class TextSearch:
         return {term for query in self.queries.values() for term in query}
 
     def _shared_terms(self, definition: Definition) -> Counter[str]:
-        return Counter([term for found in map(self._relevant, self.words(definition)) for term in found])
+        return Counter(chain.from_iterable(map(self._relevant, self.words(definition))))
 
     def _query(self, text: str) -> Query:
         counts, rarity = terms(identifiers(text)).most_common(4 * _BEST_TERMS), self._workspace.index.rarity

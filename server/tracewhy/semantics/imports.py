@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from tracewhy.semantics.node_modules import NodeResolver
@@ -26,8 +27,9 @@ class ImportGraph:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._node = NodeResolver(workspace)
+        self.module_file = cache(self._module_file)
 
-    def module_file(self, importer: str, module: str) -> str | None:
+    def _module_file(self, importer: str, module: str) -> str | None:
         """The project file behind a module as `importer` spells it; None for a library's."""
         language = self._workspace.language(importer)
         if language and language.is_script:

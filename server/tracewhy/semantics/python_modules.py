@@ -22,8 +22,8 @@ def python_module_file(files: FileList, importer: str, module: str) -> str | Non
             return found
     if "." in name:
         last = name.rpartition(".")[2]
-        for basename, suffix in ((f"{last}.py", f"/{stem}.py"), ("__init__.py", f"/{stem}/__init__.py")):
-            if matches := [path for path in files.named(basename) if path.endswith(suffix)]:
+        for namesakes, ending in ((files.named(f"{last}.py"), ".py"), (files.packages_named(last), "/__init__.py")):
+            if matches := [path for path in namesakes if path.endswith(f"/{stem}{ending}")]:
                 return min(matches, key=len)
     return None
 

@@ -16,8 +16,9 @@ from typing import TypeVar
 
 from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.body import Expression
-from tracewhy.syntax.languages import is_peripheral, is_test, language_of, may_hold_data, text_kind
+from tracewhy.syntax.languages import is_peripheral, language_of
 from tracewhy.workspace import Workspace
+from tracewhy.workspace.files.nearness import FileGroup
 
 T = TypeVar("T")
 
@@ -55,25 +56,16 @@ class Search:
     @cached_property
     def project_files(self) -> list[str]:
         """The code, templates, settings and data nearest to the preferred files. Tests come last."""
-        return self._nearest_first(path for path in self.workspace.files if language_of(path) or text_kind(path))
+        return self._nearest_first(self.workspace.files.searchable, _PROJECT_FILES)
 
     @cached_property
     def data_files(self) -> list[str]:
         """Those that are not code, also in formats that only the project or one of its libraries knows."""
-        return self._nearest_first(filter(may_hold_data, self.workspace.files), _DATA_FILES)
+        return self._nearest_first(self.workspace.files.data, _DATA_FILES)
 
-    def _nearest_first(self, paths: Iterable[str], most: int = _PROJECT_FILES) -> list[str]:
-        homes = {"", *(path[: n + 1] for path in self._preferred for n, sign in enumerate(path) if sign == "/")}
-
-        def distance(path: str) -> tuple[bool, bool, int]:
-            folder = path[: path.rfind("/") + 1]
-            return (
-                path not in self._preferred,
-                is_test(path) or is_peripheral(path),
-                0 if folder in homes else 1 + path.count("/"),
-            )
-
-        return self.first(most, "files searched by their text", sorted(paths, key=distance))
+    def _nearest_first(self, files: FileGroup, most: int) -> list[str]:
+        self.omitted["files searched by their text"] += max(len(files) - most, 0)
+        return files.nearest(self._preferred, most)
 
     def nearest(self, paths: Iterable[str], near: str, count: int = _FILES_A_SEARCH) -> list[str]:
         """The few files closest to `near` that its language can use."""

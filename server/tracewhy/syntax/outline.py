@@ -9,6 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from tracewhy.model import Definition, DefinitionKind
+from tracewhy.text.grouping import grouped
 
 # Plain tuples, so that they can be cached by content whatever the file is called.
 DefinitionRow = tuple[str, str, int, int, int, tuple[str, ...]]  # name, kind, line, first line, last line, bases
@@ -91,7 +92,4 @@ class Outline:
         return self._grouped(attrgetter("owner"))
 
     def _grouped(self, key: Callable[[Definition], str]) -> dict[str, list[Definition]]:
-        groups: dict[str, list[Definition]] = {}
-        for definition in dict.fromkeys(self._all):
-            groups.setdefault(key(definition), []).append(definition)
-        return groups
+        return grouped(dict.fromkeys(self._all), key)

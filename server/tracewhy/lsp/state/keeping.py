@@ -24,7 +24,7 @@ from tracewhy.render.masked import masked
 from tracewhy.text.masking import MASK, Secrets
 from tracewhy.version import __version__
 from tracewhy.workspace import Workspace
-from tracewhy.workspace.secrets import with_secrets
+from tracewhy.workspace.secrets import masked_file, with_secrets
 
 logger = logging.getLogger(__name__)
 
@@ -113,7 +113,7 @@ class Keeper:
 
 def _prints(files: Sequence[str], workspace: Workspace) -> dict[str, list[Print]]:
     """Of the masked text: a short password could be guessed from the checksum of its line."""
-    return {file: prints_of(Secrets().read_file(file, workspace.text(file).text)) for file in files}
+    return {file: prints_of(masked_file(file, workspace, Secrets())) for file in files}
 
 
 def _restored(kept: Kept, folder: Folder, texts: Mapping[Path, str]) -> Restored:

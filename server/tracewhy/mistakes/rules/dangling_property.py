@@ -5,8 +5,10 @@ In JavaScript, and with Python's `get`, such a read gives no value, and the fail
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.edits import misspelling
@@ -21,21 +23,28 @@ from tracewhy.text.spelling import likeness
 _FILES = 25
 _DEFINITIONS = 80  # of one file
 _LIKELY = 0.1
+_PROPERTY = re.compile(r"\.\s*([\w$]+)")
+_KEY = re.compile(r"""(?:\.get\(|\[)\s*["']([^"'\n]+)""")
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     if not case.frames:
         return
-    references, found = References(case), []
+    references, found = case.view(References), []
     on_path = {e.name for s in case.values.states for e in (s.value, *s.value.parts[1:2]) if s.strength >= _LIKELY}
-    for body in map(case.workspace.body, _units(case)):
+
+    @cache
+    def is_doubtful(name: str) -> bool:
+        """Only a read that the failure's values pass, or a name that is written nowhere else, is worth a search."""
+        mentions = case.workspace.index.mentioning(name)
+        return sum(mentions.values()) == 1 or (name in on_path and len(mentions) <= WIDESPREAD)
+
+    for body in (case.workspace.body(d) for d in _units(case) if any(map(is_doubtful, _names_read(case, d)))):
         for reads in _reads(case, body):
             for name, read in reads.items():
-                # Only a read that the failure's values pass, or a name that is written nowhere else, is worth a search.
-                mentions = case.workspace.index.mentioning(name)
-                is_doubtful = sum(mentions.values()) == 1 or (name in on_path and len(mentions) <= WIDESPREAD)
-                is_doubtful = is_doubtful and not any(e.is_index and read in e.parts for e in body.expressions)
-                if is_doubtful and (match := _spelled_otherwise(references, body.definition.file, read, set(reads))):
+                if not is_doubtful(name) or any(e.is_index and read in e.parts for e in body.expressions):
+                    continue
+                if match := _spelled_otherwise(references, body.definition.file, read, set(reads)):
                     found.append((name in on_path, body.definition.file, read, *match))
     found = [each for each in found if each[0]] or found
     for is_on_path, file, read, group, meant in found[:1] if len({each[2].name for each in found}) == 1 else ():
@@ -49,12 +58,19 @@ def find(case: Case) -> Iterator[Diagnosis]:
 def _units(case: Case) -> list[Definition]:
     """Where a script's calls go is often unknown, so all of its nearby code counts."""
     units = [*case.reached, *(hop.definition for hop in case.values.hops)]
-    for file in case.search.first(_FILES, "files searched for a property", filter(_is_script, case.files_near)):
+    scripts = filter(_is_script, case.files_near if any(map(_is_script, case.files_reached)) else ())
+    for file in case.search.first(_FILES, "files searched for a property", scripts):
         outline = case.workspace.outline(file)
         own = (d for d in outline.definitions if not d.is_class)
         units += [outline.module, *case.search.first(_DEFINITIONS, "definitions searched for a property", own)]
     product = (unit for unit in dict.fromkeys(units) if not is_test(unit.file))
     return [d for d in product if _is_script(d.file) or ".get(" in case.workspace.file(d.file).own_text(d)]
+
+
+def _names_read(case: Case, unit: Definition) -> list[str]:
+    """All that `_reads` can find, and more. Searching the text first spares most of the parsing."""
+    pattern = _PROPERTY if _is_script(unit.file) else _KEY
+    return pattern.findall(case.workspace.text(unit.file).between(unit.first_line, unit.last_line))
 
 
 def _is_script(file: str) -> bool:

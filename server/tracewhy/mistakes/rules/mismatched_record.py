@@ -22,7 +22,7 @@ _LACKS = (Fault.MISSING_KEY, Fault.NULL)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    references = References(case)
+    references = case.view(References)
     for wanted in missed_names(case) or _lacked_by_the_result(case):
         having = [g for spelling in {wanted, wanted.upper()} for g in references.groups_with(spelling) if g.is_record]
         pairs = sorted(

@@ -15,8 +15,8 @@ _ADJACENT = re.compile(r"""(["'])([\w./ -]{1,120})\1()[ \t]*(?:#.*)?\n?\s*(["'])
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    missed, references = [name for stack in case.stacks for name in stack.symptom.missed], References(case)
-    for file in (file for file in references.files if missed and file.endswith(".py")):
+    missed, references = [name for stack in case.stacks for name in stack.symptom.missed], case.view(References)
+    for file in (file for file in references.files if file.endswith(".py")) if missed else ():
         for found in _ADJACENT.finditer(references.source(file).text):
             joined = found[2] + found[5]
             # An import stops at the first part that it misses, so the name may be only the start of what was joined.

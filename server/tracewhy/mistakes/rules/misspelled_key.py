@@ -34,7 +34,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         at, builder = Location(state.definition.file, stored[0].line), state.definition
         claim = say("{} stores {} at {}, but {} reads {}.", builder, stored[0].name, at, frame.location, wanted)
         facts = state.hop.steps()
-        is_newer = References(case).is_newer
+        is_newer = case.view(References).is_newer
         is_odd = _builder_is_odd(case, builder, stored[0], bool(others), is_newer=is_newer(at, frame.location))
         if is_odd and not is_newer(frame.location, at):
             found = misspelling(case, at.file, (e.name_span for e in stored), wanted, claim, facts)

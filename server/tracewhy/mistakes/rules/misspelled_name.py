@@ -21,7 +21,7 @@ _SIMILAR = 12
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    references = References(case)
+    references = case.view(References)
     for wanted in missed_names(case):
         mentions = references.mentions(wanted)
         uses = sorted(

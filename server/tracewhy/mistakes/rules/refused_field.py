@@ -19,7 +19,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     # A test that gets an error's body in place of a result shows the complaint as what it received.
     said = [stack.error.message for stack in case.stacks[:2] if not case.is_failed_check]
     said += [case.test.actual] if case.test and case.test.actual else []
-    text, references = " ".join(" ".join(each[:1000].split()) for each in said), References(case)
+    text, references = " ".join(" ".join(each[:1000].split()) for each in said), case.view(References)
     for complaint, summary, remedy in COMPLAINTS:
         found = re.search(rf"{FIELD}(?P<complaint>{complaint})", text)
         if found and len(places := list(_declarations(case, references, found["name"]))) == 1:

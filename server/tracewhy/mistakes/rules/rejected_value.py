@@ -19,7 +19,7 @@ _LIKELY = 0.3
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    references = References(case)
+    references = case.view(References)
     for value in (value for stack in case.stacks[:2] for value in stack.symptom.quoted if case.frames):
         if constant := _constant(case, value):
             yield constant

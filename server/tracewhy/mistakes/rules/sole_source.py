@@ -116,7 +116,7 @@ def _setting(case: Case, source: FlowState) -> Diagnosis | None:
         return None
     if source.value.is_name and case.workspace.body(source.definition).parameter(source.value.name):
         return None
-    references = References(case)
+    references = case.view(References)
     groups = (group for group in references.groups_with(keys[-1]) if text_kind(group.file) is TextKind.SETTINGS)
     places = {
         Location(g.file, g.names[keys[-1]].line)

@@ -33,7 +33,7 @@ _BY_CLOSENESS = (1.0, 1.0, 0.7, 0.4)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    error, references = _refusal(case), References(case)
+    error, references = _refusal(case), case.view(References)
     if error is None:
         return
     said = _NO_COMPLAINT.sub("", complaint(error, is_check=case.is_failed_check))

@@ -17,7 +17,7 @@ _RAISED_BY_LIBRARIES = (Fault.OTHER, Fault.WRONG_TYPE)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
-    references, symptom = References(case), case.symptom
+    references, symptom = case.view(References), case.symptom
     if symptom.demands or symptom.fault not in (*_RAISED_BY_LIBRARIES, Fault.MISSING_KEY):
         return
     for wanted in symptom.missed[:2]:

@@ -30,7 +30,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         # `report.py` is no misspelling of `report.csv`.
         alike = [path for path in alike if text_kind(path) is text_kind(name)]
         files = case.workspace.files.named(name) or alike
-        references = References(case)
+        references = case.view(References)
         uses = sorted(
             references.mentions(name), key=lambda mention: references.closeness(mention.file, mention.span.line)
         )

@@ -17,7 +17,10 @@ from tracewhy.text.masking.literals import paragraphs, secret_literals
 from tracewhy.text.masking.names import MASK, SECRET_FILE, Secrecy, looks_random, may_name_a_secret, secrecy
 from tracewhy.text.masking.shapes import Span
 
-__all__ = ["MASK", "SECRET_FILE", "Secrets", "mask", "mask_value"]
+__all__ = ["MASK", "SECRET_FILE", "Secrets", "find_secrets", "mask", "mask_value"]
+
+# Where a file's secrets stand: those to look for elsewhere too, and those too ordinary for that.
+FileSecrets = tuple[list[Span], list[Span]]
 
 _SETTINGS_FILE = re.compile(r"\.(ya?ml|ini|cfg|conf|properties|sh|bash)$|(^|/)Dockerfile[^/]*$", re.I)
 _EMPTY = ("None", "True", "False", "null", "undefined", "''", '""', "b''", "{}", "[]")
@@ -40,6 +43,21 @@ def mask_value(name: str, value: str) -> str:
     return MASK if is_secret and value not in _EMPTY else mask(value)
 
 
+def find_secrets(path: str, text: str) -> FileSecrets:
+    spans = list(_spans(text, is_code=True))
+    hidden: list[Span] = []
+    if (is_secret := SECRET_FILE.search(path)) or _SETTINGS_FILE.search(path):
+        for span, level in shapes.settings(text):
+            value = text[slice(*span)]
+            if level.covers(value) or (is_secret and "/" not in value and looks_random(value)):
+                spans.append(span)
+            elif is_secret:
+                hidden.append(span)
+        if is_secret and not (spans or hidden):  # a bare key or password
+            spans = [(0, len(text))]
+    return spans, hidden
+
+
 class Secrets:
     """`replacements` is plain data, so that a report can carry it: a value or a whole line, and what to show for it."""
 
@@ -47,19 +65,9 @@ class Secrets:
         self.replacements = dict(replacements)
         self._known, self._indexed = KnownValues(()), 0
 
-    def read_file(self, path: str, text: str) -> str:
-        """Learn the secrets of a whole file, and return it masked."""
-        spans = list(_spans(text, is_code=True))
-        hidden: list[Span] = []  # where they stand, but too ordinary to look for elsewhere
-        if (is_secret := SECRET_FILE.search(path)) or _SETTINGS_FILE.search(path):
-            for span, level in shapes.settings(text):
-                value = text[slice(*span)]
-                if level.covers(value) or (is_secret and "/" not in value and looks_random(value)):
-                    spans.append(span)
-                elif is_secret:
-                    hidden.append(span)
-            if is_secret and not (spans or hidden):  # a bare key or password
-                spans = [(0, len(text))]
+    def read_file(self, path: str, text: str, found: FileSecrets | None = None) -> str:
+        """Learn the secrets of a whole file, and return it masked. `found` is what `find_secrets` gave for it."""
+        spans, hidden = found or find_secrets(path, text)
         masked = _replaced(text, spans + hidden)
         names = set(re.findall(r"\w+", masked)) if spans else ()
         for value in _values(text, spans):

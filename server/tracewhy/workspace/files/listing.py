@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import compress, filterfalse
 from typing import TYPE_CHECKING
 
-from tracewhy.syntax.languages import product_sources
+from tracewhy.syntax.languages import language_of, may_hold_data, product_sources, text_kind
 from tracewhy.syntax.source import decode_source
+from tracewhy.text.grouping import grouped
 from tracewhy.workspace.files.disk import Disk
 from tracewhy.workspace.files.generated import GeneratedFolders
+from tracewhy.workspace.files.nearness import FileGroup
 from tracewhy.workspace.files.root import MANIFESTS
 from tracewhy.workspace.git.runner import Git
 
@@ -31,6 +34,7 @@ _NEVER_OURS = frozenset(
 _BUILD_OUTPUT = frozenset({"build", "dist", "target", "out", "htmlcov"})
 _ENVIRONMENT_FILES = (".env", ".env.local")
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta/history")
+_SETTINGS = r"(?i)(^|/)\w*(settings|config|secrets?|credentials)(/\w+)?\.\w+$"
 
 
 class FileList:
@@ -52,16 +56,38 @@ class FileList:
     def named(self, basename: str) -> list[str]:
         return self._by_name.get(basename, [])
 
+    def packages_named(self, name: str) -> list[str]:
+        """The `__init__.py` of each folder of that name."""
+        return self._packages.get(name, [])
+
     def named_like(self, basename: str) -> list[str]:
         """Also in another letter case or Unicode form, which are one name on Windows and macOS."""
         return [path for name in self._spellings.get(folded(basename), ()) for path in self._by_name[name]]
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for name in self._by_name:
-            spellings.setdefault(folded(name), []).append(name)
-        return spellings
+        return grouped(self._by_name, folded)
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        return grouped(self.named("__init__.py"), lambda path: f"/{path}".rsplit("/", 2)[-2])
+
+    @cached_property
+    def searchable(self) -> FileGroup:
+        """Code, templates, settings and data."""
+        return FileGroup(path for path in self._sorted if language_of(path) or text_kind(path))
+
+    @cached_property
+    def data(self) -> FileGroup:
+        return FileGroup(filter(may_hold_data, self._sorted))
+
+    @cached_property
+    def settings(self) -> list[str]:
+        """The files near the root whose names suggest settings or credentials, the nearest first."""
+        from tracewhy.text.masking.names import SECRET_FILE
+
+        shallow = sorted((path for path in self._sorted if path.count("/") < 4), key=lambda path: path.count("/"))
+        return [path for path in shallow if SECRET_FILE.search(path) or re.search(_SETTINGS, path)]
 
     @cached_property
     def product_sources(self) -> list[str]:
@@ -69,10 +95,7 @@ class FileList:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        by_name: dict[str, list[str]] = {}
-        for path in self._sorted:
-            by_name.setdefault(path.rpartition("/")[2], []).append(path)
-        return by_name
+        return grouped(self._sorted, lambda path: path.rpartition("/")[2])
 
 
 def folded(name: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import threading
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,12 +14,15 @@ from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.languages import Language, TextKind, language_of, text_kind
 from tracewhy.syntax.outline import Outline, OutlineData
 from tracewhy.syntax.source import Source
+from tracewhy.text.words import split_words
 from tracewhy.workspace.cache.store import Store
 
 if TYPE_CHECKING:
     from tracewhy.syntax.body import Body
 
-_RECENT_BYTES = 5_000_000  # of source; what is read from it takes about twenty times as much
+_RECENT_BYTES = 110_000_000
+# The memory that a character of source takes, with its line and outline; and a line whose statements were read.
+_BYTES_A_CHARACTER, _BYTES_A_READ_LINE = 7, 700
 _LINES_OF_OWN_TEXT = 600
 _LONGEST_SEARCHED = 200_000  # characters
 _COMMENT = re.compile(
@@ -37,9 +41,10 @@ class ParsedFile:
         self.source = source
         self.language = language_of(path, source.text[:200].partition("\n")[0] if source else "")
         self.path = path
-        self.size = len(source.text) + 100 if source else 0
+        self.size = _BYTES_A_CHARACTER * (len(source.text) + 100) if source else 0  # an estimate, in bytes
         self._store = store
         self._bodies: dict[Definition, Body] = {}
+        self._words: dict[Definition, list[str]] = {}
 
     @cached_property
     def outline(self) -> Outline:
@@ -55,6 +60,7 @@ class ParsedFile:
             from tracewhy.syntax.lowering import read_body
 
             body = self._bodies.setdefault(definition, read_body(definition, self.source, self.language))
+            self.size += _BYTES_A_READ_LINE * (1 + sum(s.last_line - s.line + 1 for s in body.statements))
         return body
 
     @cached_property
@@ -65,6 +71,13 @@ class ParsedFile:
             text = _QUOTED_VALUE.sub(lambda found: found[1] + "\n" * found[0].count("\n"), text)
             return Source("\n".join("".join(_VARIABLE.findall(line)[:1]) for line in text.split("\n")))
         return Source(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
+
+    def words(self, definition: Definition) -> list[str]:
+        """Those of its own text."""
+        if (words := self._words.get(definition)) is None:
+            words = self._words[definition] = list(map(sys.intern, split_words(self.own_text(definition))))
+            self.size += 100 + 8 * len(words)
+        return words
 
     def own_text(self, definition: Definition) -> str:
         """A function's whole text; for a class or a module, only what stands before its first member."""
@@ -90,12 +103,16 @@ class RecentFiles:
 
     def find(self, path: str, digest: str) -> ParsedFile | None:
         with self._lock:
-            return self._files.get((path, digest))
+            file = self._files.get((path, digest))
+        return file and self.share(file)
 
     def share(self, file: ParsedFile) -> ParsedFile:
         """The copy of this version that is already held, or else this one."""
-        with self._lock:
-            return self._files.setdefault((file.path, file.source.digest), file) if file.source else file
+        if file.source:
+            with self._lock:  # it is stored again each time, since it may have grown
+                key = (file.path, file.source.digest)
+                file = self._files[key] = self._files.get(key, file)
+        return file
 
 
 def _read_outline(source: Source, language: Language) -> OutlineData:
