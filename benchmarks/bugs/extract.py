@@ -23,6 +23,7 @@ from tracewhy.rank.candidates import collect, strengths
 from tracewhy.rank.lines import describe_lines
 from tracewhy.rank.scoring import Features, abstain_features, calibration_features, kind_of
 from tracewhy.rank.verdict import is_unrelated
+from tracewhy.recording import Recording
 from tracewhy.recording.coverage import load
 from tracewhy.semantics.search import unit_at
 from tracewhy.workspace import Workspace
@@ -105,7 +106,10 @@ def _extract(bug: Bug, workspace: Workspace) -> Example:
     recorded = bug.coverage and read_recording(bug.coverage, with_lines=True).lines
     coverage = load(workspace, recorded) if recorded else None
     failures = chosen_failures(report).values()
-    asked = [_question(bug, open_case(workspace, f, report.prose, guard, coverage, None), guard) for f in failures]
+    asked = [
+        _question(bug, open_case(workspace, f, report.prose, guard, coverage, None, Recording()), guard)
+        for f in failures
+    ]
     if guard.skipped:
         print(bug.id, *guard.skipped, flush=True)
     frames = [frame for failure in report.failures for error in failure.errors for frame in error.frames]

@@ -82,6 +82,10 @@ export function activate(context: vscode.ExtensionContext): void {
     copyContext: () => copy("tracewhy.context", "Context copied, with secrets masked"),
     askAssistant: () => askAssistant(server),
     applyFix: (reference: FixReference) => applyFix(server, terminals, reference),
+    experiment: async () => {
+      await vscode.workspace.saveAll(false);
+      await server.experiment();
+    },
     setBreakpoints: () => view.setBreakpoints(),
     openRow: view.open.bind(view),
     clear: () => {

@@ -82,6 +82,8 @@ export interface Recent {
   /** Why the chosen cause has no answer; empty when it has one. */
   doubt: string;
   cannotTell: boolean;
+  /** It came from a command that may be run again. */
+  canRerun: boolean;
 }
 
 export interface Node {

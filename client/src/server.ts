@@ -129,6 +129,13 @@ export class Server {
     await (await this.client()).sendRequest("tracewhy/internal/select", params);
   }
 
+  /** Rerun the shown failure's command, and try edits on it. */
+  async experiment(): Promise<void> {
+    const client = await this.client();
+    await this.sendSettings();
+    await client.sendRequest("tracewhy/internal/experiment", {});
+  }
+
   async cancel(): Promise<void> {
     await (await this.client()).sendNotification("tracewhy/internal/cancel", {});
   }

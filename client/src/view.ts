@@ -56,6 +56,10 @@ export class FailuresView implements vscode.TreeDataProvider<Row>, vscode.Dispos
       "tracewhy.ranking",
       recent.some(({ ranking }) => ranking),
     );
+    setContext(
+      "tracewhy.canRerun",
+      recent.some(({ shown, canRerun }) => shown && canRerun),
+    );
     // Marks that come back by themselves, after a restart, must not move the side bar.
     if (isNew && this.server.isAsked) {
       this.view.reveal(rowOf(newest), { select: false, focus: false, expand: true }).then(undefined, () => undefined);

@@ -56,7 +56,7 @@ def analyse(
     report = with_variables(report, recording.errors)
     cases, diagnoses, ranked = {}, {}, {}
     for number, failure in chosen_failures(report).items():
-        case = cases[number] = open_case(workspace, failure, report.prose, guard, coverage, since)
+        case = cases[number] = open_case(workspace, failure, report.prose, guard, coverage, since, recording)
         candidates, diagnoses[number] = collect(case, guard), diagnose(case, guard)
         is_ranked = not is_unrelated(case, candidates, diagnoses[number])
         ranked[number] = rank_suspects(case, candidates, diagnoses[number]) if is_ranked else ()
@@ -75,6 +75,8 @@ def analyse(
 
     whole = answer(list(ranked))
     report = replace(whole, causes=find_causes(whole, diagnoses, answer))
+    if report.experiment and report.experiment.finding:
+        report = replace(report, summary=f"{report.experiment.finding} {report.summary}")
     notices = [*report.notices, *recording.notices, *(coverage.notices if coverage else ()), *guard.skipped]
     notices += workspace.history.notices()
     if len(ranked) == MAX_RANKED_FAILURES and sum(len(cause.failures) for cause in report.causes) < len(failures):

@@ -1,4 +1,4 @@
-"""The MCP server: three read-only tools over stdio. It holds no analysis, and only this module imports the SDK."""
+"""The MCP server: its tools over stdio. It holds no analysis, and only this module imports the SDK."""
 
 import json
 import os
@@ -16,7 +16,10 @@ from pydantic import Field
 from pygls.uris import to_fs_path
 
 from tracewhy import context, pipeline, trace_error
+from tracewhy.capture.startup import given_environment
 from tracewhy.context import formats
+from tracewhy.experiment.conduct import run_and_experiment
+from tracewhy.experiment.request import DEFAULT_SECONDS, Request
 from tracewhy.model import TracewhyError
 from tracewhy.render import json_report, markdown
 from tracewhy.render.masked import masked
@@ -27,6 +30,7 @@ from tracewhy.workspace.files.root import is_project
 from tracewhy.workspace.secrets import with_secrets
 
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_RUNS_CODE = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=True)
 _INSTRUCTIONS = (
     "When a program or test fails, pass its output unedited to explain_failure for where to fix it and why, "
     "or to context_pack for the same with the code to read."
@@ -48,7 +52,8 @@ Roots = Annotated[ListRootsResult, Resolve(_ask_for_roots)]
 class _Tools:
     """Keeps the last project open, so that its caches serve the next call."""
 
-    def __init__(self) -> None:
+    def __init__(self, allow_services: bool) -> None:
+        self._allow_services = allow_services
         self._project: Project | None = None
         self._lock = threading.Lock()
 
@@ -66,6 +71,20 @@ class _Tools:
         ):
             report = pipeline.rank(pipeline.locate(text, workspace), workspace, since=since)
             report = with_secrets(report, workspace)
+        return _result(markdown.render(report), json_report.to_dict(masked(report)))
+
+    def run_experiment(
+        self,
+        command: Annotated[list[str], Field(min_length=1, description='The failing command, as in ["pytest", "-q"]')],
+        roots: Roots,
+        root: Root = None,
+        budget: Annotated[float, Field(gt=0, le=600, description="In seconds, after the first run")] = DEFAULT_SECONDS,
+    ) -> Structured:
+        """Runs the command in the project. If it fails, reruns it in a copy with edits, and says which make it pass."""
+        with _as_tool_error(), self._workspace(root or _default_root("", roots) or find_root(Path.cwd())) as workspace:
+            environment = workspace.environment.activated(given_environment())
+            request = Request(command, workspace.root, environment, budget, self._allow_services)
+            report = with_secrets(run_and_experiment(request, workspace), workspace)
         return _result(markdown.render(report), json_report.to_dict(masked(report)))
 
     def context_pack(
@@ -136,11 +155,13 @@ class _Tools:
             yield self._project.snapshot()
 
 
-def serve() -> None:
+def serve(*, allow_run: bool = False, allow_services: bool = False) -> None:
     server = MCPServer("tracewhy", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools = _Tools()
+    tools = _Tools(allow_services)
     for tool in (tools.explain_failure, tools.context_pack, tools.trace_error):
         server.add_tool(tool, annotations=_READ_ONLY)
+    if allow_run:
+        server.add_tool(tools.run_experiment, annotations=_RUNS_CODE)
     try:
         server.run()
     finally:

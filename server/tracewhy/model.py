@@ -212,6 +212,7 @@ class Fix:
     title: str
     edits: tuple[Edit, ...] = ()
     diff: str = ""
+    verified: str = ""  # what was run with it and passed, if an experiment tried it
 
 
 @dataclass(frozen=True, slots=True)
@@ -349,6 +350,19 @@ class Detected:
 
 
 @dataclass(frozen=True, slots=True)
+class Experiment:
+    """The account of rerunning a failure with edits."""
+
+    summary: str  # what was run, and what was not
+    finding: str = ""  # that the failure comes and goes, if it does
+    tried: int = 0
+    untried: int = 0
+    stopped: int = 0  # of those tried: by the guard or a limit
+    seconds: float = 0
+    observed: tuple[str, ...] = field(default=(), repr=False)  # the recorded values, which sentences may quote
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     failures: tuple[Failure, ...] = ()  # most frequent first
     failures_omitted: int = 0
@@ -361,6 +375,7 @@ class Report:
     advice: Advice = Advice()
     causes: tuple[Cause, ...] = field(default=(), kw_only=True)  # a failure that was not ranked may be in none
     frameworks: tuple[Detected, ...] = ()
+    experiment: Experiment | None = field(default=None, kw_only=True)
     # What a shared form of the report must not show, and what it shows in its place.
     secrets: tuple[tuple[str, str], ...] = field(default=(), repr=False, kw_only=True)
     incomplete: bool = False

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from pathlib import Path
 from typing import BinaryIO
 
 from tracewhy.model import Failure, Report, TracewhyError
 from tracewhy.parse import parse_stream
+
+_KEPT_BYTES = 8 << 20
 
 
 def parse_output(output: BinaryIO) -> Report:
@@ -16,6 +19,13 @@ def parse_output(output: BinaryIO) -> Report:
     except TracewhyError:
         return Report()
     return replace(report, failures=tuple(failure for failure in report.failures if not _is_beside_the_point(failure)))
+
+
+def printed_failures(log: Path) -> tuple[Failure, ...]:
+    """Those in the last few megabytes."""
+    with log.open("rb") as output:
+        output.seek(max(log.stat().st_size - _KEPT_BYTES, 0))
+        return parse_output(output).failures
 
 
 def _is_beside_the_point(failure: Failure) -> bool:

@@ -21,7 +21,7 @@ from tracewhy.programs import find_program
 
 # Set when we are called from a git hook; they would point git at the user's index and files.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
-_SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH", "PATH")
+SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH", "PATH")
 # Ignored files without which a project may not start: a generated version module, an extension, local settings.
 _NEEDED_IF_IGNORED = (".py", ".so", ".pyd", ".env")
 _GIT_SETTINGS = (f"core.hooksPath={os.devnull}", "core.fsmonitor=", "gc.auto=0")
@@ -105,7 +105,7 @@ class Worktree:
     def run(self, output: IO[bytes], timeout: float | None) -> int | None:
         """The command's exit status; None if it took too long. Raises OSError if it cannot start."""
         environment = _environment()
-        for name in environment.keys() & _SEARCH_PATHS:
+        for name in environment.keys() & SEARCH_PATHS:
             environment[name] = os.pathsep.join(map(self._moved_word, environment[name].split(os.pathsep)))
         # Bytecode is matched to its source by size and second, which two commits can share.
         environment |= {"PWD": str(self._folder), "PYTHONDONTWRITEBYTECODE": "1"}
@@ -153,27 +153,27 @@ def link_packages(packages: Path, checkout: Path, worktree: Path) -> list[OSErro
     for entry in packages.iterdir():
         if entry.name.startswith("@") and not entry.is_symlink():
             refusals += link_packages(entry, checkout, worktree)
-        elif entry.name not in (".cache", ".vite"):
+        elif entry.name not in (".cache", ".vite", ".vite-temp"):
             target = entry.resolve()
             is_ours = target.is_relative_to(checkout) and "node_modules" not in target.relative_to(checkout).parts
             try:
                 if is_ours:
-                    _link(links / entry.name, worktree / target.relative_to(checkout), target.is_dir())
+                    link(links / entry.name, worktree / target.relative_to(checkout), target.is_dir())
                 elif target.is_file():
                     shutil.copy(target, links / entry.name)
                 else:
-                    _link(links / entry.name, target, True)
+                    link(links / entry.name, target, True)
             except OSError as error:
                 refusals.append(error)
     return refusals
 
 
-def _link(link: Path, target: Path, is_folder: bool) -> None:
+def link(path: Path, target: Path, is_folder: bool) -> None:
     if sys.platform == "win32" and is_folder:
         import _winapi
 
         # A symbolic link needs a privilege that few users have. A junction needs none, but its target must exist.
         target.mkdir(parents=True, exist_ok=True)
-        _winapi.CreateJunction(str(target), str(link))
+        _winapi.CreateJunction(str(target), str(path))
     else:
-        link.symlink_to(target)
+        path.symlink_to(target)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 
 from tracewhy.version import __version__
@@ -46,6 +47,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         args.command = args.command[1:] if args.command[:1] == ["--"] else args.command
         if not args.command:
             verbs.choices[args.verb].error("name a command to run after `--`")
+    if args.verb == "run" and not args.experiment and (args.budget or args.allow_services):
+        verbs.choices["run"].error("--budget and --allow-services need --experiment")
     return args
 
 
@@ -81,6 +84,17 @@ def _add_command(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND...", help="the command to run")
 
 
+def _add_services(parser: argparse.ArgumentParser) -> None:
+    purpose = "let an experiment edit code that uses a database or service"
+    parser.add_argument("--allow-services", action="store_true", help=purpose)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d+\.?\d*|\.\d+", text) or not float(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive number of seconds")
+    return float(text)
+
+
 def _explain(parser: argparse.ArgumentParser) -> None:
     _add_input(parser)
     _add_root(parser)
@@ -100,6 +114,9 @@ def _run(parser: argparse.ArgumentParser) -> None:
     _add_format(parser, "context")
     parser.add_argument("--no-locals", action="store_true", help="do not capture the locals of failing Python frames")
     parser.add_argument("--coverage", action="store_true", help="record which pytest tests run which lines")
+    parser.add_argument("--experiment", action="store_true", help="rerun what failed in a copy, and try edits there")
+    parser.add_argument("--budget", metavar="SECONDS", type=_seconds, help="for the experiment (default: 20)")
+    _add_services(parser)
     _add_command(parser)
     parser.epilog = "Exits as the command does. With a --format other than human, stdout holds only the report."
 
@@ -150,4 +167,6 @@ def _lsp(parser: argparse.ArgumentParser) -> None:
 
 
 def _mcp(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--allow-run", action="store_true", help="offer the tool that runs a command and tries edits")
+    _add_services(parser)
     parser.epilog = "Needs the `mcp` extra."

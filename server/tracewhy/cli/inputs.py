@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tracewhy.cli.streams import StatusLine
 from tracewhy.model import Report, TracewhyError
 from tracewhy.parse import parse_stream
 from tracewhy.programs import find_program
@@ -24,7 +25,6 @@ _CLIPBOARD_READERS = (
     ("powershell.exe", "-NoProfile", "-Command", _POWERSHELL_PASTE),
 )
 _CLIPBOARD_SECONDS = 10
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def read_report(file: str | None, *, clipboard: bool = False) -> Report:
@@ -81,29 +81,13 @@ def project_root(named: str | None) -> Path:
 @contextmanager
 def open_project(root: Path, python: str | None = None) -> Iterator[Project]:
     """A project that shows the progress of its indexing on a terminal, and wipes it when done."""
-    on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    shown = -1
+    with StatusLine() as status:
 
-    def show(done: int, total: int) -> None:
-        nonlocal shown
-        percent = 100 * done // max(total, 1)
-        if done >= total:
-            wipe()
-        elif percent != shown:
-            shown = percent
-            print(f"{_CLEAR_LINE}Indexing: {done} of {total} files", end="", file=sys.stderr, flush=True)
+        def show(done: int, total: int) -> None:
+            status.show(f"Indexing: {100 * done // total}% of {total} files" if done < total else "")
 
-    def wipe() -> None:
-        nonlocal shown
-        if shown >= 0:
-            shown = -1
-            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
-
-    try:
-        with Project(root, environment=_environment(root, python), progress=show if on_terminal else None) as project:
+        with Project(root, environment=_environment(root, python), progress=show) as project:
             yield project
-    finally:
-        wipe()
 
 
 def _environment(root: Path, python: str | None) -> Environment:

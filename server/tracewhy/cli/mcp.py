@@ -11,5 +11,5 @@ def run(args: argparse.Namespace) -> int:
         raise TracewhyError("the MCP server needs the `mcp` extra: in tracewhy's checkout, run `pip install '.[mcp]'`")
     from tracewhy.mcp import serve
 
-    serve()
+    serve(allow_run=args.allow_run, allow_services=args.allow_services)
     return 0

@@ -9,7 +9,9 @@ import signal
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from tracewhy.capture.process import Command, why_not_started
@@ -18,6 +20,7 @@ from tracewhy.cli.streams import say
 
 if TYPE_CHECKING:
     from tracewhy.cli.run_reports import Reporter
+    from tracewhy.experiment.scratch import Scratch
 
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 _POLL_SECONDS = 0.1
@@ -27,7 +30,9 @@ _INTERRUPTED = (128 + signal.SIGINT, 0xC000013A)  # a shell's status after Ctrl-
 
 def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
-        scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="tracewhy-", ignore_cleanup_errors=True))
+        lab = _experiment_scratch(stack) if args.experiment else None
+        parent = lab.path if lab else None
+        scratch = stack.enter_context(tempfile.TemporaryDirectory("", "tracewhy-", parent, ignore_cleanup_errors=True))
         environment = with_hook(given_environment(), **_hook_settings(args, scratch))
         if environment.get("_") == sys.argv[0]:  # a shell names there the program that it starts
             environment["_"] = shutil.which(args.command[0]) or args.command[0]
@@ -36,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         except OSError as error:
             _say(why_not_started(args.command[0], error))
             return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
-        status = _Session(args, command, scratch, stack).follow()
+        status = _Session(args, command, partial(_reporter, args, command, scratch, stack, lab)).follow()
     if status == -signal.SIGINT:
         # A shell stops a script or a loop only if the interrupted command died of the signal.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -44,6 +49,20 @@ def run(args: argparse.Namespace) -> int:
     if status >> 31 == 1:  # Python passes a Windows status on only as a signed number
         return status - (1 << 32)
     return 128 - status if status < 0 else status
+
+
+def _experiment_scratch(stack: ExitStack) -> Scratch:
+    from tracewhy.experiment.scratch import Scratch
+
+    return stack.enter_context(Scratch())
+
+
+def _reporter(
+    args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack, lab: Scratch | None
+) -> Reporter:
+    from tracewhy.cli.run_reports import Reporter
+
+    return Reporter(args, command, scratch, stack, lab)
 
 
 def _hook_settings(args: argparse.Namespace, scratch: str) -> dict[str, str]:
@@ -56,19 +75,17 @@ def _hook_settings(args: argparse.Namespace, scratch: str) -> dict[str, str]:
 
 
 class _Session:
-    def __init__(self, args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack) -> None:
+    def __init__(self, args: argparse.Namespace, command: Command, reporter: Callable[[], Reporter]) -> None:
         self._args = args
         self._command = command
-        self._scratch = scratch
-        self._stack = stack
-        self._reporter: Reporter | None = None
+        self._reporter = cache(reporter)
         self._ended = threading.Event()
         self._abandoned = threading.Event()
 
     def follow(self) -> int:
         for_people = self._args.format == "human"
         watcher = threading.Thread(target=self._watch, daemon=True)
-        if for_people and not self._args.coverage:  # coverage is whole only at the end
+        if for_people and not (self._args.coverage or self._args.experiment):  # these need the whole run
             watcher.start()
         status = self._command.wait()
         killer = _signal_name(-status) if status < 0 else None
@@ -95,14 +112,12 @@ class _Session:
     def _guarded(self, event: bytes | int) -> bool:
         """Explain new output or the exit status. No trouble of ours may cost a failing command its exit status."""
         from tracewhy.cli import report_error
-        from tracewhy.cli.run_reports import Reporter
 
         try:
-            self._reporter = self._reporter or Reporter(self._args, self._command, self._scratch, self._stack)
             if isinstance(event, bytes):
-                self._reporter.explain_news(event, cancelled=self._abandoned.is_set)
+                self._reporter().explain_news(event, cancelled=self._abandoned.is_set)
             else:
-                self._reporter.explain_exit(event)
+                self._reporter().explain_exit(event)
         except BrokenPipeError:
             return isinstance(event, int)  # the reader has what it wanted
         except Exception as error:

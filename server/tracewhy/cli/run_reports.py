@@ -17,10 +17,13 @@ from tracewhy import pipeline
 from tracewhy.capture.output import parse_output
 from tracewhy.capture.process import Command
 from tracewhy.capture.recording import read_recording
+from tracewhy.capture.startup import given_environment
 from tracewhy.cli.inputs import open_project, project_root
 from tracewhy.cli.outputs import format_report, wants_color
-from tracewhy.cli.streams import say, write
+from tracewhy.cli.streams import StatusLine, say, write
+from tracewhy.experiment.scratch import Scratch
 from tracewhy.model import Cancelled, Failure, Report, Verdict
+from tracewhy.recording import Recording
 from tracewhy.recording.variables import secrets_of_run
 from tracewhy.render.masked import masked
 from tracewhy.render.text import one_line
@@ -36,7 +39,10 @@ _REMEMBERED_FAILURES = 10_000
 
 
 class Reporter:
-    def __init__(self, args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack) -> None:
+    def __init__(
+        self, args: argparse.Namespace, command: Command, scratch: str, stack: ExitStack, lab: Scratch | None
+    ) -> None:
+        self._lab = lab
         self._args = args
         self._command = command
         self._scratch = Path(scratch)
@@ -104,10 +110,30 @@ class Reporter:
         workspace = self._project.snapshot()
         recording = read_recording(self._scratch, with_lines=self._args.coverage)
         located = replace(pipeline.locate(parsed, workspace), frameworks=detect(workspace, self._args.command))
-        report = pipeline.rank(located, workspace, recording=recording, cancelled=cancelled)
+        if self._lab and located.failures:
+            report = self._experiment(located, workspace, recording, self._lab)
+        else:
+            report = pipeline.rank(located, workspace, recording=recording, cancelled=cancelled)
         known = secrets_of_run(recording.errors, os.environ)
         report = masked(replace(report, secrets=tuple(known.replacements.items())), only_known=True)
         return with_secrets(report, workspace) if self._args.format == "markdown" else report, workspace
+
+    def _experiment(self, located: Report, workspace: Workspace, recording: Recording, lab: Scratch) -> Report:
+        from tracewhy.experiment.conduct import rank_with_experiment
+        from tracewhy.experiment.request import DEFAULT_SECONDS, Request
+
+        args = self._args
+        with StatusLine() as status:
+            request = Request(
+                args.command,
+                Path.cwd().resolve(),
+                given_environment(),
+                args.budget or DEFAULT_SECONDS,
+                args.allow_services,
+                with_values=not args.no_locals,
+                progress=lambda share, doing: status.show(f"Experiment [{'#' * int(20 * share):<20}] {doing}"),
+            )
+            return rank_with_experiment(request, located, workspace, recording, lab)
 
     def _print(self, report: Report, workspace: Workspace | None) -> None:
         format, color = self._args.format, self._args.color

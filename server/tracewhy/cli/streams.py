@@ -50,3 +50,23 @@ def say(text: str) -> None:
 
     with suppress(BrokenPipeError, TracewhyError):
         write(sys.stderr, printable(text) + "\n")
+
+
+class StatusLine:
+    """One line of progress on stderr, if that is a terminal. It is wiped at the end."""
+
+    def __init__(self) -> None:
+        self._shown = ""
+
+    def __enter__(self) -> StatusLine:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.show("")
+
+    def show(self, text: str) -> None:
+        if text != self._shown and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+            from tracewhy.render.text import one_line
+
+            self._shown = text
+            print(f"\r\x1b[K{one_line(text, 78)}", end="", file=sys.stderr, flush=True)

@@ -66,7 +66,8 @@ def lead(suspect: Suspect, *, with_evidence: bool) -> Lead:
     if path := answer.value_path(suspect):
         sentences.append("Back from the failure, the value passes " + ", ".join(str(step.location) for step in path))
     if suspect.fix:
-        sentences.append(f"Possible fix: {suspect.fix.title}")
+        label = "Verified fix" if suspect.fix.verified else "Possible fix"
+        sentences.append(f"{label}: {suspect.fix.title} {suspect.fix.verified}".strip())
     return Lead(
         printable(suspect.file),
         suspect.line,

@@ -21,7 +21,10 @@ from tracewhy.knowledge.calls import TEMPLATE_ENDINGS
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, DefinitionKind, FailedTest, Failure, Location, Origin
+from tracewhy.recording import Recording
 from tracewhy.recording.coverage import Coverage, Spectrum
+from tracewhy.recording.observed import Observed
+from tracewhy.recording.trials import Reruns
 from tracewhy.semantics.call_graph import reach
 from tracewhy.semantics.routes import Route, Routes
 from tracewhy.semantics.search import Search
@@ -56,6 +59,7 @@ class Case:
     null: str  # what the failing code's language calls no value
     coverage: Coverage | None = None
     since: str | None = None
+    reruns: Reruns = field(default_factory=Reruns)
     _views: dict[object, Any] = field(default_factory=dict)
 
     def view(self, make: Callable[[Case], T]) -> T:
@@ -266,6 +270,7 @@ def open_case(
     guard: Guard,
     coverage: Coverage | None,
     since: str | None,
+    recording: Recording,
 ) -> Case:
     errors = failure.errors if failure else ()
     search = Search(workspace, (frame.location.file for error in errors for frame in error.frames if frame.location))
@@ -276,10 +281,24 @@ def open_case(
     kind = _kind(failure, prose, stacks)
     followed = [stack for stack in stacks if stack.frames or stack is stacks[0]][:2]
     router = Routes(symbols)
-    graphs = tuple(guard.run(follow_values, router, followed, null))
+    reruns = Reruns.of(failure.test.name if failure and failure.test else None, recording.courses, recording.trials)
+    graphs = tuple(guard.run(follow_values, router, followed, null, Observed(workspace, reruns.course, coverage)))
     text = TextSearch(workspace, text_fields(workspace, failure, prose, stacks, kind), [f.file for f in frames[:4]])
     return Case(
-        workspace, symbols, router, search, failure, prose, kind, tuple(stacks), graphs, text, null, coverage, since
+        workspace,
+        symbols,
+        router,
+        search,
+        failure,
+        prose,
+        kind,
+        tuple(stacks),
+        graphs,
+        text,
+        null,
+        coverage,
+        since,
+        reruns,
     )
 
 

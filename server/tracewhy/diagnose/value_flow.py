@@ -21,6 +21,7 @@ from tracewhy.knowledge.calls import (
 )
 from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, DefinitionKind, Span
+from tracewhy.recording.observed import Observed
 from tracewhy.semantics.bindings import Write, argument_for, reaching
 from tracewhy.semantics.references import attribute_writes, callers, key_writes
 from tracewhy.semantics.routes import Routes
@@ -32,17 +33,17 @@ _MAX_STATES = 220
 _WIDEST = 8  # parts of one expression
 
 
-def follow_values(routes: Routes, stacks: Sequence[ErrorStack], null: str) -> Iterator[ValueGraph]:
+def follow_values(routes: Routes, stacks: Sequence[ErrorStack], null: str, observed: Observed) -> Iterator[ValueGraph]:
     for number, stack in enumerate(stacks):
-        yield _Flow(routes, stack, null).run(0.5 if number else 1.0)
+        yield _Flow(routes, stack, null, observed).run(0.5 if number else 1.0)
 
 
 class _Flow:
-    def __init__(self, routes: Routes, stack: ErrorStack, null: str) -> None:
+    def __init__(self, routes: Routes, stack: ErrorStack, null: str, observed: Observed) -> None:
         symbols, self._routes = routes.symbols, routes
         self._symbols, self._body, self._first = symbols, symbols.workspace.body, symbols.search.first
         self._stack, self._symptom, self._null = stack, stack.symptom, null
-        self._work = Worklist(symbols.search, stack)
+        self._work = Worklist(symbols.search, stack, observed)
 
     def run(self, strength: float) -> ValueGraph:
         for frame, value, wording, share, access in self._starts():

@@ -10,6 +10,7 @@ from dataclasses import replace
 from tracewhy.diagnose.stacks import ErrorStack
 from tracewhy.diagnose.value_graph import AccessPath, Birth, FlowState, Hop, Link, Scope, ValueGraph, ValueOrigin
 from tracewhy.model import Span
+from tracewhy.recording.observed import Observed
 from tracewhy.semantics.search import Search
 from tracewhy.syntax.body import BlockKind, Expression, Selector
 from tracewhy.text.sentences import Phrase
@@ -35,8 +36,9 @@ def is_worth_a_search(state: FlowState, cost: float = 1.0) -> bool:
 
 
 class Worklist:
-    def __init__(self, search: Search, stack: ErrorStack) -> None:
+    def __init__(self, search: Search, stack: ErrorStack, observed: Observed) -> None:
         self._search = search
+        self._observed = observed
         self._frames = {frame.definition: frame for frame in stack.frames}
         self._queue: list[tuple[float, int, FlowState]] = []
         self._order = itertools.count()
@@ -80,6 +82,9 @@ class Worklist:
         """Record one step of the path, and go on from the expression there."""
         value, span = (at, at.span) if isinstance(at, Expression) else (None, at)
         is_sure = state.hop.is_sure and self._can_have_run(scope, span.line)
+        share *= not self._observed.never_ran(scope.definition, span)
+        if link is Link.RETURNED and (call := self._observed.call(scope.definition, span)):
+            wording = Phrase("{}; in the rerun, {!s}", wording, call.told(scope.definition.name))
         hop = Hop(
             link, scope.definition, span, value, wording, state.strength * share, state.access, state.hop, is_sure
         )
@@ -98,7 +103,7 @@ class Worklist:
         self._origins.append(ValueOrigin(birth, hop))
 
     def returned_nothing(self, hop: Hop) -> None:
-        self._origins.append(ValueOrigin(Birth.NO_RETURN, hop))
+        self._origins += [ValueOrigin(Birth.NO_RETURN, hop)] * bool(hop.strength)
 
     def _can_have_run(self, scope: Scope, line: int) -> bool:
         """In a function on the stack, a line after the frame's has run only if a loop goes round both."""

@@ -117,3 +117,11 @@ CALLED_BY_NAME = _words(
 TEMPLATE_ENDINGS = {
     "DetailView": "_detail.html", "ListView": "_list.html", "CreateView": "_form.html", "UpdateView": "_form.html",
 }  # fmt: skip
+
+_PAIRS = (
+    ("min", "max"), ("any", "all"), ("floor", "ceil"), ("startswith", "endswith"), ("lstrip", "rstrip"),
+    ("lower", "upper"), ("find", "rfind"), ("split", "rsplit"), ("append", "extend"), ("keys", "values"),
+    ("nlargest", "nsmallest"), ("idxmin", "idxmax"), ("argmin", "argmax"), ("head", "tail"), ("first", "last"),
+    ("filter", "exclude"), ("asc", "desc"), ("sum", "mean"), ("break", "continue"),
+)  # fmt: skip
+OPPOSITES = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}  # one is easily written for the other

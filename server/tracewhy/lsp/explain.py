@@ -7,7 +7,7 @@ import itertools
 import threading
 from collections.abc import Coroutine, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
 from tracewhy import pipeline
+from tracewhy.lsp.display import words
 from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import Question
 from tracewhy.lsp.server import Server
@@ -34,9 +35,20 @@ PROGRESS_DELAY_SECONDS = 0.2
 _tokens = itertools.count(1)
 
 
+@dataclass(slots=True)
+class Status:
+    """What the progress indicator says. A worker thread may update it."""
+
+    message: str
+    percentage: int | None = None
+
+    def update(self, share: float, message: str) -> None:
+        self.message, self.percentage = message, int(100 * share)
+
+
 async def explain(server: Server, question: Question) -> tuple[Explanation, Report]:
     """With the report of all its causes. It supersedes the explanation in progress."""
-    return await _alone(server, _explain(server, question))
+    return await alone(server, _explain(server, question))
 
 
 async def choose(server: Server, explanation: Explanation, cause: int) -> None:
@@ -44,7 +56,7 @@ async def choose(server: Server, explanation: Explanation, cause: int) -> None:
     explanation.choose(cause)
     server.show(explanation)
     if explanation.can_rank:
-        await _alone(server, _rank_chosen(server, explanation))
+        await alone(server, _rank_chosen(server, explanation))
     look_up(server, explanation, explanation.report.suspects[:1])
 
 
@@ -59,12 +71,13 @@ async def rank(server: Server, report: Report, workspace: Workspace) -> Report:
         unwanted.set()
 
 
-async def _alone(server: Server, coroutine: Coroutine[Any, Any, T]) -> T:
+async def alone(server: Server, coroutine: Coroutine[Any, Any, T], status: Status | None = None) -> T:
+    """Stop the work in progress and do this, with a progress indicator that can cancel it."""
     server.stop_explaining()
     work = server.spawn(coroutine)
     server.explaining = work
     if server.supports("window.work_done_progress"):
-        server.spawn(_show_progress(server, work))
+        server.spawn(_show_progress(server, work, status or Status("ranking suspects")))
     try:
         await asyncio.wait([work])
     finally:
@@ -144,7 +157,7 @@ async def _rank_chosen(server: Server, explanation: Explanation, focus: Failure 
     return report
 
 
-async def _show_progress(server: Server, work: asyncio.Task[Any]) -> None:
+async def _show_progress(server: Server, work: asyncio.Task[Any], status: Status) -> None:
     await asyncio.wait([work], timeout=PROGRESS_DELAY_SECONDS)
     if work.done():
         return
@@ -152,6 +165,9 @@ async def _show_progress(server: Server, work: asyncio.Task[Any]) -> None:
     with suppress(JsonRpcException):
         await progress.create_async(token)
         progress.tokens[token].add_done_callback(lambda _: work.cancel())
-        progress.begin(token, types.WorkDoneProgressBegin("Tracewhy", cancellable=True, message="ranking suspects"))
-        await asyncio.wait([work])
+        progress.begin(token, types.WorkDoneProgressBegin("Tracewhy", cancellable=True, message=status.message))
+        while not (await asyncio.wait([work], timeout=PROGRESS_DELAY_SECONDS))[0]:
+            if status.percentage is not None:
+                message = words.inert(status.message)
+                progress.report(token, types.WorkDoneProgressReport(message=message, percentage=status.percentage))
         progress.end(token, types.WorkDoneProgressEnd())

@@ -14,6 +14,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInva
 from tracewhy.lsp import extension, sync
 from tracewhy.lsp.commands import COMMANDS
 from tracewhy.lsp.display import actions, hover, inlays, links
+from tracewhy.lsp.experiment import experiment
 from tracewhy.lsp.explain import explain
 from tracewhy.lsp.lookups import look_up
 from tracewhy.lsp.question import question
@@ -108,6 +109,7 @@ _ROUTES: dict[str, Callable[[Server, Any], Any]] = {
     "tracewhy/internal/finished": extension.finished,
     "tracewhy/internal/fix": extension.fix,
     "tracewhy/internal/answer": extension.answer,
+    "tracewhy/internal/experiment": experiment,
     "tracewhy/internal/cancel": extension.cancel,
 }
 

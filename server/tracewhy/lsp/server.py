@@ -148,6 +148,7 @@ class Server(LanguageServer):
             "shown": explanation is self.shown,
             "ranking": explanation.ranking,
             "doubt": words.inert(words.doubt(report) or "") if report.summary else "",
+            "canRerun": self.abilities.can_rerun(explanation),
             "cannotTell": report.verdict is Verdict.CANNOT_TELL,
         }
 

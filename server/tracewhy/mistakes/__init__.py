@@ -11,6 +11,7 @@ from tracewhy.guard import Guard
 from tracewhy.mistakes import rules
 from tracewhy.mistakes.diffs import unified_diff
 from tracewhy.mistakes.precedence import reconciled
+from tracewhy.mistakes.trials import tested, without_doubtful
 from tracewhy.model import Diagnosis
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
@@ -24,7 +25,8 @@ def diagnose(case: Case, guard: Guard) -> list[Diagnosis]:
         for diagnosis in guard.run(import_module(f"{rules.__name__}.{rule}").find, case):
             fix = diagnosis.fix and replace(diagnosis.fix, diff=unified_diff(case.workspace, diagnosis.fix.edits))
             found.append(replace(diagnosis, rule=diagnosis.rule or rule, fix=fix))
-    return [_with_suggestion(case, each) for each in reconciled(case, found)]
+    kept = without_doubtful(case, reconciled(case, list(tested(case, found))))
+    return [_with_suggestion(case, each) for each in kept]
 
 
 def _with_suggestion(case: Case, diagnosis: Diagnosis) -> Diagnosis:

@@ -18,20 +18,30 @@ def unified_diff(workspace: Workspace, edits: Sequence[Edit]) -> str:
     """Empty when a patch in UTF-8 cannot describe the file's bytes."""
     parts = []
     for file in dict.fromkeys(edit.file for edit in edits):
-        saved = (workspace.saved(file) or b"").decode(errors="surrogateescape")
-        old = re.findall(r"[^\n]*\n|[^\n]+", saved)
-        own = [edit for edit in edits if edit.file == file]
+        old, own = _saved_lines(workspace, file), [edit for edit in edits if edit.file == file]
         is_secret = text_kind(file) is TextKind.ENVIRONMENT  # a diff would quote its values
-        if is_secret or "\0" in saved or re.search(r"\r(?!\n)", saved) or (new := _edited(old, own)) is None:
+        if is_secret or (new := _edited(old, own)) is None:
             return ""
         parts += [f"--- {_quoted('a/' + file)}\n", f"+++ {_quoted('b/' + file)}\n", *_hunks(old, new, own)]
     diff = "".join(parts)
     return "" if re.search("[\udc80-\udcff]", diff) else diff
 
 
+def edited_bytes(workspace: Workspace, file: str, edits: Sequence[Edit]) -> bytes | None:
+    """The file after those of the edits that are in it; None if they do not fit its bytes."""
+    lines = _edited(_saved_lines(workspace, file), [edit for edit in edits if edit.file == file])
+    return None if lines is None else "".join(lines).encode(errors="surrogateescape")
+
+
+def _saved_lines(workspace: Workspace, file: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", (workspace.saved(file) or b"").decode(errors="surrogateescape"))
+
+
 def _edited(lines: list[str], edits: list[Edit]) -> list[str] | None:
     """The file's lines after the edits, each with the ending that it had."""
     text = "".join(lines)
+    if re.search(r"\0|\r(?!\n)", text):
+        return None
     ending = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
 
     def offset(line: int, column: int) -> int:

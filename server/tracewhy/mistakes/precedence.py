@@ -38,7 +38,8 @@ LONE_EDIT = "lone_edit"
 
 def reconciled(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
     edit = next((each for each in found if each.rule == LONE_EDIT), None)
-    kept = [each for each in found if each.rule not in (*LAST_RESORTS, LONE_EDIT)]
+    verified = [each for each in found if each.fix and each.fix.verified]
+    kept = verified[:1] or [each for each in found if each.rule not in (*LAST_RESORTS, LONE_EDIT)]
     if any(each.is_settled and each.file for each in kept):
         kept = [each for each in kept if each.is_settled]
     for rule in LAST_RESORTS:

@@ -9,7 +9,7 @@ from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.model import Definition
 from tracewhy.rank.scoring import Features
-from tracewhy.signals.catalog import Edited, Missing, Named, Origin, Stack
+from tracewhy.signals.catalog import Edited, Missing, Named, Origin, Stack, Tried
 from tracewhy.signals.signal import Observation
 from tracewhy.syntax.body import StmtKind
 from tracewhy.text.words import split_words, terms_of
@@ -44,6 +44,7 @@ def describe_lines(case: Case, definition: Definition, observations: Sequence[Ob
             lines[line][f"line.words/{field.name.lower()}"] = score / top
     # A fix beside the failing line is still best shown on that line, unless the value was made next to it.
     own_reasons = {line for line, item in placed if item.signal.family in (Stack, Origin, Missing, Edited, Named)}
+    own_reasons |= {line for line, item in placed if item.signal is Tried.CURES}
     beside = {frame.line + step for frame in frames if frame.line in lines for step in (-1, 1)}
     ordered = sorted(lines.keys() - (beside - own_reasons))
     if len(ordered) > 1:

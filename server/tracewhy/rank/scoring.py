@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,8 +20,10 @@ T = TypeVar("T")
 Features = dict[str, float]
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-BELOW_HIGH = 0.79  # the most that anything but a diagnosis can earn
+BELOW_HIGH = 0.79  # the most that anything but a diagnosis or an experiment can earn
+VERIFIED = "verified"  # the kind of every diagnosis whose fix was tried and passed
 
+_HIGHEST = 0.97
 _MOST_RAISED = 2.5
 _FEW_CASES = 3  # a kind of diagnosis that was checked on fewer cannot be highly confident
 _ASSUMED_CASES = 2
@@ -44,6 +46,20 @@ class Model:
         weights, corrections, calibration = (fitted[key][kind] for key in ("definitions", "small", "calibration"))
         return Model(weights, corrections, smallness(candidates), fitted["lines"], calibration, fitted["diagnoses"])
 
+    def after_experiment(self, fitted: Mapping[str, Any], *, has_trials: bool) -> Model:
+        """`fitted` has what to add to each weight once edits were tried, and how often a verified fix is right."""
+        model = replace(self, diagnoses={**self.diagnoses, **fitted["diagnoses"]})
+        if not has_trials:
+            return model
+        weights = {name: self.weights.get(name, prior(name)) + w for name, w in fitted["definitions"].items()}
+        lines = {name: self.line_weights.get(name, line_prior(name)) + w for name, w in fitted["lines"].items()}
+        return replace(
+            model,
+            weights={**self.weights, **weights},
+            line_weights={**self.line_weights, **lines},
+            calibration=fitted["calibration"],
+        )
+
     def weight(self, signal: Signal) -> float:
         correction = self.corrections.get(signal.name, signal.among_few)
         return self.weights.get(signal.name, signal.prior) + self.smallness * correction
@@ -58,7 +74,7 @@ class Model:
         """How often this kind of diagnosis was right on real cases, drawn towards a modest guess when they are few."""
         (right, total), is_settled = self.diagnoses.get(kind, (0, 0)), not kind.endswith("/open")
         share = (right + _ASSUMED_CASES * (0.75 if is_settled else 0.5)) / (total + _ASSUMED_CASES)
-        return min(share, 0.97 if is_settled and total >= _FEW_CASES else BELOW_HIGH)
+        return min(share, _HIGHEST if is_settled and total >= _FEW_CASES else BELOW_HIGH)
 
 
 def smallness(candidates: int) -> float:
@@ -67,6 +83,8 @@ def smallness(candidates: int) -> float:
 
 
 def kind_of(diagnosis: Diagnosis) -> str:
+    if diagnosis.fix and diagnosis.fix.verified:
+        return VERIFIED
     return diagnosis.rule + ("" if diagnosis.is_settled else "/open")
 
 
@@ -79,9 +97,15 @@ def line_prior(feature: str) -> float:
     return SIGNALS[feature].prior + SIGNALS[feature].among_few if feature in SIGNALS else 0.0
 
 
-def load_model(kind: str, candidates: int) -> Model:
+def load_model(case: Case, candidates: int) -> Model:
     # The variable lets the benchmark score a repository with weights that were fitted without it.
-    return Model.of(_read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE)), kind, candidates)
+    fitted = _read(os.environ.get("TRACEWHY_WEIGHTS") or str(WEIGHTS_FILE))
+    model = Model.of(fitted, case.kind, candidates)
+    if not (case.reruns.trials and "experiment" in fitted):
+        return model
+    return model.after_experiment(
+        fitted["experiment"], has_trials=any(t.change.is_mutation for t in case.reruns.trials)
+    )
 
 
 @cache
@@ -133,12 +157,18 @@ def calibrated(best_first: Sequence[float], circumstances: Features, calibration
     return [first, *(scale * probability for probability in others)]
 
 
-def with_diagnoses(leads: Mapping[T, float], precisions: Mapping[T, float]) -> dict[T, float]:
-    """Confidences, best first. Rival diagnoses share by their odds, and the leads share what is left."""
+def with_diagnoses(leads: Mapping[T, float], precisions: Mapping[T, float], cured: Container[T] = ()) -> dict[T, float]:
+    """Confidences, best first. Rival diagnoses share by their odds, and the leads share what is left.
+
+    `cured` are the places in which an edit made the test pass, and which may therefore be highly confident too.
+    """
     odds = {place: precision / (1 - precision) for place, precision in precisions.items()}
     total = 1 + sum(odds.values())
     confidences = {
-        place: min((odds.get(place, 0) + leads.get(place, 0)) / total, max(precisions.get(place, 0), BELOW_HIGH))
+        place: min(
+            (odds.get(place, 0) + leads.get(place, 0)) / total,
+            _HIGHEST if place in cured else max(precisions.get(place, 0), BELOW_HIGH),
+        )
         for place in {**leads, **odds}
     }
     return dict(sorted(confidences.items(), key=lambda item: (-item[1], -odds.get(item[0], 0))))

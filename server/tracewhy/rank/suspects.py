@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
+from tracewhy.mistakes.trials import passing_edit
 from tracewhy.model import Definition, Diagnosis, Evidence, Failure, Snippet, Suspect
 from tracewhy.rank import scoring
 from tracewhy.rank.candidates import Candidates, strengths
 from tracewhy.rank.lines import describe_lines
 from tracewhy.rank.scoring import kind_of
 from tracewhy.semantics.search import unit_at
-from tracewhy.signals.catalog import Flow, Missing, Named, Origin, Shape, Words
+from tracewhy.signals.catalog import Flow, Missing, Named, Origin, Ran, Shape, Tried, Words
 from tracewhy.signals.signal import Family, Observation
 from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import capitalized, say
@@ -23,13 +24,14 @@ MAX_SUSPECTS = 10
 _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
 _LEAST_WEIGHT = 0.15
+_OFFERED_FROM = 0.5
 _SERVER_ERROR = re.compile(r"\b500\b")
 _ECHO = 0.3  # a test that sees a status of 500 knows less than the crash that was logged beside it
 _MERE_RESEMBLANCE = (Words, Named, Shape)  # beside a traceback, these are no reason to show to anyone
 
 
 def rank_suspects(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnosis]) -> tuple[Suspect, ...]:
-    model = scoring.load_model(case.kind, len(candidates))
+    model = scoring.load_model(case, len(candidates))
     scores = [model.score(strengths(observations)) for observations in candidates.values()]
     chances = scoring.probabilities(scores, model.score(scoring.abstain_features(case)))
     best = sorted(zip(candidates, chances, strict=True), key=lambda pair: -pair[1])[:MAX_SUSPECTS]
@@ -40,13 +42,14 @@ def rank_suspects(case: Case, candidates: Candidates, diagnoses: Sequence[Diagno
     for diagnosis in sorted(diagnoses, key=lambda d: (not d.is_settled, not d.entry, -model.precision(kind_of(d)))):
         if diagnosis.file:
             diagnosed.setdefault(unit_at(case.workspace, diagnosis.file, diagnosis.span.line), diagnosis)
-    ranked = scoring.with_diagnoses(
-        leads, {d: model.precision(kind_of(diagnosis)) for d, diagnosis in diagnosed.items()}
-    )
+    cured = {d for d in leads if any(item.signal is Tried.CURES for item in candidates[d])}
+    precisions = {d: model.precision(kind_of(diagnosis)) for d, diagnosis in diagnosed.items()}
+    ranked = scoring.with_diagnoses(leads, precisions, cured)
     suspects = [
         _suspect(case, model, d, ranked[d], candidates.get(d, ()), diagnosed.get(d))
         for d in list(ranked)[:MAX_SUSPECTS]
     ]
+    suspects[:1] = (_with_passing_edit(case, suspect) for suspect in suspects[:1])
     return tuple(_as_other_end(suspect, suspects[0]) for suspect in suspects)
 
 
@@ -131,6 +134,18 @@ def _suspect(
     )
 
 
+def _with_passing_edit(case: Case, first: Suspect) -> Suspect:
+    """Many an edit passes by luck, so one is offered only where the ranking points anyway. It adds no confidence."""
+    found = None if first.confidence < _OFFERED_FROM else passing_edit(case, first.location)
+    if found is None or (first.fix and first.fix.edits):
+        return first
+    if first.diagnosis:
+        return replace(first, fix=found.fix)
+    weight = max((each.weight for each in first.evidence), default=0)
+    evidence = (Evidence("diagnosis", found.claim, weight), *(e for e in first.evidence if e.kind != Tried.KIND))
+    return replace(first, span=found.span, summary=found.summary, evidence=evidence, fix=found.fix, diagnosis=found)
+
+
 def _as_other_end(suspect: Suspect, first: Suspect) -> Suspect:
     """Where two places disagree, the other one is told so too, since the fix could go there instead."""
     facts = first.diagnosis.facts if first.diagnosis and not suspect.diagnosis else ()
@@ -156,4 +171,6 @@ def _reasons(
         if family not in retold and not (family is Flow and Origin in best)
     ]
     reasons.sort(key=lambda reason: (-reason[1], reason[0].signal.name))
-    return [reason for reason in reasons if reason[1] >= _LEAST_WEIGHT][:_MAX_EVIDENCE] or reasons[:1]
+    strong = [reason for reason in reasons if reason[1] >= _LEAST_WEIGHT][:_MAX_EVIDENCE] or reasons[:1]
+    # What a function was seen to return is worth reading, whatever it weighs.
+    return strong + [(item, 0.0) for item, _ in reasons[len(strong) :] if item.signal.family is Ran]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from tracewhy.model import Error, Evidence, Report, Step, Suspect, Verdict
+from tracewhy.model import Error, Evidence, Fix, Report, Step, Suspect, Verdict
 from tracewhy.text.masking import mask_value
 
 NO_CAUSE = "No cause found"
@@ -57,8 +57,8 @@ def leads_title(report: Report) -> str:
 def supporting(suspect: Suspect) -> list[Evidence]:
     """Beside a diagnosis, the hints that only led to its place have nothing to add."""
     found = [evidence for evidence in suspect.evidence if evidence.weight >= 0 and evidence.is_for_people]
-    is_settled = suspect.diagnosis and suspect.diagnosis.is_settled
-    return [each for each in found if not is_settled or each.kind in ("diagnosis", "shared_cause")]
+    is_settled = suspect.diagnosis and (suspect.diagnosis.is_settled or (suspect.fix and suspect.fix.verified))
+    return [each for each in found if not is_settled or each.kind in ("diagnosis", "observed_value", "shared_cause")]
 
 
 def opposing(suspect: Suspect) -> list[Evidence]:
@@ -80,5 +80,19 @@ def related(suspect: Suspect) -> Sequence[Step]:
     )
 
 
+def finding(report: Report) -> str:
+    """That the failure comes and goes, which matters more than any suspect."""
+    return report.experiment.finding if report.experiment else ""
+
+
+def fix_label(fix: Fix) -> str:
+    return "Verified fix" if fix.verified else "Fix"
+
+
 def caveats(report: Report) -> list[str]:
-    return [*report.notices, *(["The analysis stopped early, so suspects may be missing."] * report.incomplete)]
+    account = [report.experiment.summary] if report.experiment else []
+    return [
+        *account,
+        *report.notices,
+        *(["The analysis stopped early, so suspects may be missing."] * report.incomplete),
+    ]

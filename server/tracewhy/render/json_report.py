@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from typing import Any
 
-from tracewhy.model import Advice, Cause, Definition, Error, Failure, Fix, Frame, Location, Report, Span, Step, Suspect
+from tracewhy.model import (
+    Advice,
+    Cause,
+    Definition,
+    Error,
+    Experiment,
+    Failure,
+    Fix,
+    Frame,
+    Location,
+    Report,
+    Span,
+    Step,
+    Suspect,
+)
 from tracewhy.text.masking import mask_value
 
 SCHEMA_VERSION = "1"
@@ -24,9 +38,15 @@ def to_dict(report: Report) -> Json:
         "advice": _advice(report.advice),
         "causes": [_cause(cause) for cause in report.causes],
         "frameworks": [{"name": detected.name, "evidence": detected.evidence} for detected in report.frameworks],
+        "experiment": report.experiment and _experiment(report.experiment),
         "notices": list(report.notices),
         "omitted": [{"limit": limit, "count": number} for limit, number in report.omitted],
     }
+
+
+def _experiment(made: Experiment) -> Json:
+    counts = {"tried": made.tried, "untried": made.untried, "stopped": made.stopped, "seconds": made.seconds}
+    return {"summary": made.summary, "finding": made.finding or None, **counts}
 
 
 def _cause(cause: Cause) -> Json:
@@ -116,7 +136,7 @@ def _fix(fix: Fix) -> Json:
         {"file": edit.file, "span": _span(edit.span), "old_text": edit.old_text, "new_text": edit.new_text}
         for edit in fix.edits
     ]
-    return {"title": fix.title, "edits": edits, "diff": fix.diff}
+    return {"title": fix.title, "edits": edits, "diff": fix.diff, "verified": fix.verified or None}
 
 
 def _advice(advice: Advice) -> Json:

@@ -66,7 +66,17 @@ def render(report: Report) -> str:
     report = masked(report)
     notes = {"Notes": [_bullets(_sentence(capitalized(note)) for note in answer.caveats(report))]}
     body = _by_cause(report) if len(report.causes) > 1 else _titled(_sections(report, "###"), "##")
-    return "\n\n".join(["# Bug Localization Report", *body, *_titled(notes, "##")]) + "\n"
+    return (
+        "\n\n".join(
+            [
+                "# Bug Localization Report",
+                *map(_sentence, filter(None, [answer.finding(report)])),
+                *body,
+                *_titled(notes, "##"),
+            ]
+        )
+        + "\n"
+    )
 
 
 def _by_cause(report: Report) -> Iterator[str]:
@@ -249,6 +259,8 @@ def _recommendation(suspect: Suspect | None, advice: Advice) -> Iterator[str]:
         yield _sentence(capitalized(suspect.fix.title))
         if suspect.fix.diff:
             yield block(suspect.fix.diff, "diff")
+        if suspect.fix.verified:
+            yield f"**Verified.** {_sentence(suspect.fix.verified)}"
     if advice.test_starter:
         yield "A regression test to start from:"
         yield block(advice.test_starter, _language(suspect.file) if suspect else "")

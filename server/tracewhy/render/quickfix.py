@@ -22,7 +22,7 @@ def render(report: Report, *, prefix: str = "") -> str:
         name = shown_name(suspect.function)
         column = suspect.span.column + 1 if suspect.span.line == suspect.line else 1
         doubt = f"{answer.NO_CAUSE.lower()}; " * (rank == 1 and answer.lacks_cause(report))
-        fix = f". Fix: {suspect.fix.title}" if suspect.fix else ""
+        fix = f". {answer.fix_label(suspect.fix)}: {suspect.fix.title}" if suspect.fix else ""
         text = f"{label} {rank} ({percent(suspect.confidence)}){name and f' in {name}'}: {doubt}{suspect.summary}{fix}"
         add(suspect.file, suspect.line, column, text)
     for failure in report.failures:

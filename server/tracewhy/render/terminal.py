@@ -30,6 +30,9 @@ _WIDEST_COLUMN = 48
 def render(report: Report, color: bool = False, *, prefix: str = "", width: int | None = None) -> str:
     """`prefix` goes before each project path; sentences are wrapped to `width`, if there is one."""
     page, told = _Page(color, prefix, width), causes.stories(report)
+    if finding := answer.finding(report):
+        page.wrap(page.sentence(finding), "")
+        page.lines.append("")
     if len(report.causes) > 1:
         _causes(page, told)
     else:
@@ -184,13 +187,15 @@ def _reasons(page: _Page, suspect: Suspect) -> None:
 
 
 def _fix(page: _Page, fix: Fix) -> None:
-    page.heading("Fix")
+    page.heading(answer.fix_label(fix))
     if not (fix.diff and _BARE_EDIT.fullmatch(fix.title)):  # or the diff says it all
         page.wrap(page.sentence(capitalized(fix.title)))
     _, _, hunks = printable(fix.diff).partition("@@")
     for line in hunks.split("\n")[1:]:
         if line.startswith(("-", "+")):
             page.lines.append("  " + page.paint(line[:_SENTENCE_LENGTH], _RED if line[0] == "-" else _GREEN))
+    if fix.verified:
+        page.wrap(page.sentence(fix.verified))
 
 
 def _advice(page: _Page, advice: Advice) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tracewhy.signals import (
     call_graph,
     coverage,
+    experiment,
     history,
     mentions,
     missing_names,
@@ -16,6 +17,18 @@ from tracewhy.signals import (
 )
 from tracewhy.signals.signal import Describer, Finder
 
-_MODULES = (stack, values, wrong_values, missing_names, call_graph, mentions, words, coverage, history, size_and_place)
+_MODULES = (
+    stack,
+    values,
+    wrong_values,
+    missing_names,
+    call_graph,
+    mentions,
+    words,
+    coverage,
+    experiment,
+    history,
+    size_and_place,
+)
 FINDERS: list[Finder] = [finder for module in _MODULES for finder in getattr(module, "FINDERS", ())]
 DESCRIBERS: list[Describer] = [describer for module in _MODULES for describer in getattr(module, "DESCRIBERS", ())]

@@ -143,6 +143,37 @@ class Covered(Family):
     UNTESTED = Signal(0.5, "The tests run only {0}% of its statements.", "poorly tested")
 
 
+class Tried(Family):
+    """Their weights are fitted apart, on top of those for the text."""
+
+    KIND = "experiment"
+    PASSES, PASSES_ALL = (
+        Signal(p, "{0!s} makes the test pass{1!s}.", "an edit here makes the test pass", fitted=False)
+        for p in (1.0, 0.5)
+    )
+    CURES, CURES_ALONE, CURES_SIMPLY, CURES_CHECKED = (
+        Signal(p, "{0!s} makes the test pass{1!s}.", "an edit here makes the test pass", fitted=False)
+        for p in (1.2, 1.5, 1.1, 0.5)
+    )
+    ADVANCES = Signal(
+        0.9, "{0!s} lets the test get further{1!s}.", "an edit here lets the test get further", fitted=False
+    )
+    CHANGES, CHANGES_ONLY_IT = (
+        Signal(p, "{0!s} changes how the test fails{1!s}.", "an edit here changes the wrong result", fitted=False)
+        for p in (0.3, 0.8)
+    )
+    SPARES_NEIGHBOURS, BREAKS_NEIGHBOURS, IDLE = (Signal(p, fitted=False) for p in (0.3, -0.3, -1.0))
+
+
+class Ran(Family):
+    KIND = "observed_value"
+    RETURNS_IT = Signal(
+        0.5, "{0!s} at {1}, the value that the test found wrong.", "returned the wrong value", fitted=False
+    )
+    RETURNED = Signal(0.2, "{0!s} at {1}.", "ran in the failing test", fitted=False)
+    LATE, OFTEN, ONLY_HERE, ENTERED_ONLY_HERE, SHARE_OF_LINES = (Signal(fitted=False) for _ in range(5))
+
+
 class Edited(Family):
     KIND = "recent_edit"
     # The scored bugs are all committed, so these are stated: a fresh edit is about twenty times as likely at fault.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tracewhy.knowledge.modules import DISTRIBUTIONS
@@ -23,6 +23,12 @@ class Environment:
             if folders := sorted([*prefix.glob("lib/python*/*-packages"), *prefix.glob("Lib/site-packages")]):
                 return Environment([str(folder) for folder in folders])
         return Environment()
+
+    def activated(self, variables: Mapping[str, str]) -> dict[str, str]:
+        """The variables of a shell in which this environment is active."""
+        prefixes = (prefix for folder in self.folders[:1] for prefix in Path(folder).parents[1:3])
+        programs = [str(p / name) for p in prefixes for name in ("bin", "Scripts") if (p / name).is_dir()]
+        return {**variables, "PATH": os.pathsep.join([*programs[:1], variables.get("PATH", os.defpath)])}
 
     def version(self, module: str) -> str:
         """Of the package that provides a top-level module; empty if it is not installed."""

@@ -22,6 +22,12 @@ def watch(record, measure):
         atexit.register(lambda: record(_SYS.get("last_value"), _SYS.get("last_traceback")))
         watchers["traceback"] = lambda module: _watch_traceback(module, record)
         watchers["threading"] = lambda module: _watch_threading(module, record)
+    after_import(watchers)
+
+
+def after_import(watchers):
+    # type: (dict[str, Callable[[Any], None]]) -> None
+    """Give each module to its watcher, as soon as the program has imported it."""
     if sys.version_info >= (3, 5):
         for name in [name for name in watchers if name in sys.modules]:
             _patch(watchers.pop(name), sys.modules[name])

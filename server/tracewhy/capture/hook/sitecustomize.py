@@ -16,12 +16,12 @@ _HERE = os.path.dirname(os.path.abspath(__file__))
 _BUILTINS = sys.modules[len.__module__]
 
 
-def _load(name):
-    # type: (str) -> Any
+def _load(name, folder=_HERE):
+    # type: (str, str) -> Any
     module = sys.modules[name] = type(sys)(name)
     vars(module).update(pair for pair in vars(_BUILTINS).items() if not pair[0].startswith("_"))
     vars(module)["_itself"] = module  # Python 2 empties a module that nothing refers to
-    with open(os.path.join(_HERE, name + ".py"), "rb") as source:
+    with open(os.path.join(folder, name + ".py"), "rb") as source:
         # With no real file name, the user's coverage report does not list it.
         exec(compile(source.read(), "<tracewhy>", "exec"), vars(module))
     return module
@@ -42,6 +42,12 @@ def _install(setting):
         _load("_tracewhy_watch").watch(record, measure)
     if setting("TRACEWHY_WORKTREE"):
         _load("_tracewhy_worktree").redirect(setting("TRACEWHY_CHECKOUT"), setting("TRACEWHY_WORKTREE"))
+    if setting("TRACEWHY_TRIAL_HOOK") and sys.version_info >= (3, 8):
+        for name in ("values", "watch"):
+            _load("_tracewhy_" + name)
+        for name in ("guard", "trace", "patch", "serve", "runners"):
+            last = _load("_tracewhy_" + name, setting("TRACEWHY_TRIAL_HOOK"))
+        last.install()
     for name in [name for name in sys.modules if name.startswith("_tracewhy_")]:
         del sys.modules[name]
 

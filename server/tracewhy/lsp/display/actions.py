@@ -77,7 +77,9 @@ def _quick_fixes(
         is_here = params.range.start.line <= marked.end.line and marked.start.line <= params.range.end.line
         if not (fix and is_here and (edit := fixes.edit_for(explanation, ranked))):
             continue
-        yield types.CodeAction(words.inert(words.sentence(fix.title)), kind, ours, edit=edit)
+        yield types.CodeAction(
+            words.inert(words.sentence(fix.title)) + " (verified)" * bool(fix.verified), kind, ours, edit=edit
+        )
         if explanation.run and abilities.can_rerun(explanation):
             title = f"Apply the fix and rerun ‘{words.inert(explanation.run.command, 60)}’"
             arguments = [fixes.reference(explanation, ranked, rerun=True)]

@@ -14,7 +14,7 @@ from lsprotocol import types
 from tracewhy.lsp.display import fixes, words
 from tracewhy.lsp.state.documents import uri_of
 from tracewhy.lsp.state.explanation import NAMED_PLACE, Abilities, Explanation, Ranked
-from tracewhy.model import Location
+from tracewhy.model import Fix, Location
 from tracewhy.render import answer, markdown
 from tracewhy.render.text import band_name, percent, shown_name, split_code
 
@@ -105,7 +105,7 @@ def _next_step(explanation: Explanation, ranked: Ranked, abilities: Abilities) -
     """A fix is confirmed by trying it. A check beside it would speak of the code as it is, and seem to contradict."""
     suspect, advice = ranked.suspect, explanation.report.advice
     if suspect.fix:
-        return _fix(explanation, ranked, abilities, suspect.fix.title)
+        return _fix(explanation, ranked, abilities, suspect.fix)
     if hypothesis := next((each for each in advice.hypotheses if each.location == suspect.location), None):
         return f"**To confirm:** {_sentence(explanation, hypothesis.check)}"
     lines = range(suspect.definition.first_line, suspect.definition.last_line + 1)
@@ -116,16 +116,17 @@ def _next_step(explanation: Explanation, ranked: Ranked, abilities: Abilities) -
     return ""
 
 
-def _fix(explanation: Explanation, ranked: Ranked, abilities: Abilities, title: str) -> str:
+def _fix(explanation: Explanation, ranked: Ranked, abilities: Abilities, fix: Fix) -> str:
     def applying(text: str, *, rerun: bool) -> str:
         argument = quote(json.dumps([fixes.reference(explanation, ranked, rerun=rerun)]))
         return f"[{text}](command:{fixes.APPLY}?{argument})"
 
+    label, proof = f"**{answer.fix_label(fix)}:**", _sentence(explanation, fix.verified)
     if not (abilities.has_view and fixes.edit_for(explanation, ranked)):
-        return f"**Fix:** {_sentence(explanation, title)}"
-    links = [applying(markdown.sentence(words.plain(title.removesuffix("."), 600)), rerun=False)]
+        return f"{label} {_sentence(explanation, fix.title)} {proof}".strip()
+    links = [applying(markdown.sentence(words.plain(fix.title.removesuffix("."), 600)), rerun=False)]
     links += [applying("Apply and rerun", rerun=True)] * abilities.can_rerun(explanation)
-    return f"**Fix:** {' · '.join(links)}"
+    return f"{label} {' · '.join(filter(None, (*links, proof)))}"
 
 
 def _path(explanation: Explanation, ranked: Ranked) -> str:

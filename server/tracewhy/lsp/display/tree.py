@@ -28,7 +28,9 @@ def tree(explanation: Explanation) -> list[Node]:
         nodes = [_cause(replace(explanation, chosen=n), is_chosen=n == explanation.chosen) for n in range(len(stories))]
     if omitted := stories[0].failures_omitted:
         nodes.append(_note(f"{count(omitted, 'more failure')} left out"))
-    return nodes + [_note(notice) for notice in dict.fromkeys(notice for story in stories for notice in story.notices)]
+    findings = dict.fromkeys(filter(None, map(answer.finding, stories)))
+    notes = dict.fromkeys(note for story in stories for note in answer.caveats(story))
+    return [*map(_note, findings), *nodes, *map(_note, notes)]
 
 
 def _cause(explanation: Explanation, *, is_chosen: bool) -> Node:

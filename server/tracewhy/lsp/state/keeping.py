@@ -133,6 +133,7 @@ def _without_values(story: Report) -> Report:
     """A sentence may quote a captured value, so those are masked there as secrets are."""
     frames = (frame for failure in story.failures for error in failure.errors for frame in error.frames)
     values = {value: MASK for frame in frames for _, value in frame.printed.values if value not in _NO_DATA}
+    values |= dict.fromkeys(story.experiment.observed if story.experiment else (), MASK)
     story = masked(replace(story, secrets=tuple(values.items())), only_known=True)
     return replace(
         story,
@@ -140,6 +141,7 @@ def _without_values(story: Report) -> Report:
         suspects=tuple(map(_bare_suspect, story.suspects)),
         advice=replace(story.advice, test_starter=None),
         prose="" if story.failures else story.prose[:_PROSE_LENGTH],
+        experiment=story.experiment and replace(story.experiment, observed=()),
         secrets=(),
     )
 

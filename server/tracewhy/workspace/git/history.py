@@ -121,11 +121,15 @@ class History:
 
     def replaced_lines(self, path: str, line: int) -> list[str]:
         """What HEAD has in place of the changed lines around this one, or what was deleted after it."""
-        kept = self._kept_lines(self.head, path)
-        old = self._old_sources[self.head, path]
+        kept, old = self._kept_lines(self.head, path), self.committed(path)
         before = max((was for now, was in kept.items() if now <= line), default=0)
         after = min((was for now, was in kept.items() if now > line), default=len(old.lines) + 1 if old else 0)
         return [text.strip() for text in old.lines[before : after - 1]] if old else []
+
+    def committed(self, path: str) -> Source | None:
+        """The file as HEAD has it."""
+        self._kept_lines(self.head, path)
+        return self._old_sources[self.head, path]
 
     def recent_blame(self, paths: Iterable[str]) -> Mapping[str, Mapping[int, Change]]:
         """For each file, the lines that a recent commit was the last to touch."""
