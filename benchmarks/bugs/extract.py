@@ -107,8 +107,7 @@ def _extract(bug: Bug, workspace: Workspace) -> Example:
     coverage = load(workspace, recorded) if recorded else None
     failures = chosen_failures(report).values()
     asked = [
-        _question(bug, open_case(workspace, f, report.prose, guard, coverage, None, Recording()), guard)
-        for f in failures
+        _question(bug, open_case(workspace, f, report, guard, coverage, None, Recording()), guard) for f in failures
     ]
     if guard.skipped:
         print(bug.id, *guard.skipped, flush=True)

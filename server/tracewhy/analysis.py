@@ -32,6 +32,7 @@ def chosen_failures(report: Report) -> dict[int, Failure | None]:
     }
     # A warning is not the failure, and nor is the bare place that a runner prints under a logged line.
     errors = {n: f for n, f in placed.items() if f.test or any(map(_is_an_error, f.errors))}
+    errors = {n: f for n, f in errors.items() if f.test or any(e.type or e.message for e in f.errors)} or errors
     # An error that no test caught is what kept the tests from seeing what they waited for, wherever its frames lie.
     uncaught = {n: f for n, f in enumerate(report.failures) if f.errors[0].type and not f.test and n not in placed}
     uncaught = {n: f for n, f in uncaught.items() if not (f.errors[0].type or "").endswith("Warning")}
@@ -56,7 +57,7 @@ def analyse(
     report = with_variables(report, recording.errors)
     cases, diagnoses, ranked = {}, {}, {}
     for number, failure in chosen_failures(report).items():
-        case = cases[number] = open_case(workspace, failure, report.prose, guard, coverage, since, recording)
+        case = cases[number] = open_case(workspace, failure, report, guard, coverage, since, recording)
         candidates, diagnoses[number] = collect(case, guard), diagnose(case, guard)
         is_ranked = not is_unrelated(case, candidates, diagnoses[number])
         ranked[number] = rank_suspects(case, candidates, diagnoses[number]) if is_ranked else ()

@@ -19,11 +19,11 @@ def root(project):
     """)
 
 
-def connect(folder, roots=None, mode="auto", **variables):
+def connect(folder, roots=None, mode="auto", flags=(), **variables):
     async def list_roots(_):
         return ListRootsResult(roots=[Root(uri=root.as_uri()) for root in roots])
 
-    arguments = ["-m", "tracewhy", "mcp"]
+    arguments = ["-m", "tracewhy", "mcp", *flags]
     server = StdioServerParameters(command=sys.executable, args=arguments, cwd=folder, env=os.environ | variables)
     return Client(server, mode=mode, list_roots_callback=None if roots is None else list_roots)
 
@@ -102,3 +102,26 @@ async def test_bad_calls_name_their_cause(root):
             result = await client.call_tool(tool, arguments)
             assert result.is_error
             assert cause in result.content[0].text
+
+
+async def test_the_tool_that_runs_code_needs_its_flag(project):
+    root = project("""
+        --- stock.py
+        def left(had, sold):
+            return had + sold
+        --- test_stock.py
+        from stock import left
+
+        def test_left():
+            assert left(5, 2) == 3
+    """)
+    asked = {"command": [sys.executable, "-m", "pytest"], "root": str(root), "budget": 120}
+    async with connect(root) as client:
+        assert (await client.call_tool("run_experiment", asked)).is_error
+    async with connect(root, flags=["--allow-run"]) as client:
+        [tool] = (tool for tool in (await client.list_tools()).tools if tool.name == "run_experiment")
+        assert not tool.annotations.read_only_hint
+        fix = (await client.call_tool("run_experiment", asked)).structured_content["suspects"][0]["fix"]
+        assert (fix["edits"][0]["new_text"], bool(fix["verified"])) == ("-", True)
+        passing = await client.call_tool("run_experiment", asked | {"command": [sys.executable, "stock.py"]})
+        assert "The command passed" in passing.content[0].text

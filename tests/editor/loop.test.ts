@@ -58,6 +58,18 @@ describe("VS Code on a Django project", () => {
     assert.ok(!pack.includes(SECRET));
   });
 
+  test("testing the suspects verifies the fix in a copy", async () => {
+    const broken = fs.readFileSync(template, "utf8");
+    await code.command("Tracewhy: Rerun and Test the Suspects");
+    await code.see(VIEW_ROW, "The experiment reran");
+    await code.seeCursor("book_list.html", lineOf(template, "{% url"));
+    await code.hoverLink(/urls\.py:\d/);
+    await code.see(".monaco-hover-content", "Verified fix:");
+    await code.screenshot("a verified fix");
+    await code.page.keyboard.press("Escape");
+    assert.equal(fs.readFileSync(template, "utf8"), broken);
+  });
+
   test("the quick fix can rerun the command, which clears the failure", async () => {
     await code.goToRow("1. book_list.html", "book_list.html", lineOf(template, "{% url"));
     await code.popUp(

@@ -109,3 +109,21 @@ def test_bisect_links_packages_where_symbolic_links_are_not_allowed(project, tmp
     assert (tmp_path / "tree/node_modules/one.js").read_text() == "file\n"
     # wine has no junctions, so there the refusal must be reported.
     assert (tmp_path / "tree/node_modules/dep/index.js").exists() != bool(refusals)
+
+
+def test_an_experiment_tries_edits_without_forking_and_leaves_nothing(tmp_path):
+    (root := tmp_path / "shop").mkdir()
+    (temporary := tmp_path / "temporary").mkdir()
+    (root / "stock.py").write_text("def left(had, sold):\n    return had + sold\n")
+    (root / "test_stock.py").write_text(
+        "import unittest, stock\n"
+        "class Stock(unittest.TestCase):\n"
+        "    def test_left(self):\n"
+        "        self.assertEqual(stock.left(5, 2), 3)\n"
+    )
+    command = [*RUN, "--experiment", "--budget", "120", "--format", "json", "--", PYTHON, "-m", "unittest"]
+    variables = environment() | {"TEMP": str(temporary), "TMP": str(temporary)}
+    done = subprocess.run(command, cwd=root, env=variables, input=b"", capture_output=True, timeout=200)
+    fix = json.loads(done.stdout)["suspects"][0]["fix"]
+    assert (fix["edits"][0]["new_text"], bool(fix["verified"])) == ("-", True)
+    assert not list(temporary.iterdir())

@@ -20,7 +20,7 @@ from tracewhy.guard import Guard
 from tracewhy.knowledge.calls import TEMPLATE_ENDINGS
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.knowledge.symptoms import Fault, Use
-from tracewhy.model import Definition, DefinitionKind, FailedTest, Failure, Location, Origin
+from tracewhy.model import Definition, DefinitionKind, Error, FailedTest, Failure, Location, Origin, Report
 from tracewhy.recording import Recording
 from tracewhy.recording.coverage import Coverage, Spectrum
 from tracewhy.recording.observed import Observed
@@ -60,6 +60,7 @@ class Case:
     coverage: Coverage | None = None
     since: str | None = None
     reruns: Reruns = field(default_factory=Reruns)
+    warnings: tuple[Error, ...] = ()  # that were printed beside the failure
     _views: dict[object, Any] = field(default_factory=dict)
 
     def view(self, make: Callable[[Case], T]) -> T:
@@ -266,13 +267,14 @@ class Case:
 def open_case(
     workspace: Workspace,
     failure: Failure | None,
-    prose: str,
+    report: Report,
     guard: Guard,
     coverage: Coverage | None,
     since: str | None,
     recording: Recording,
 ) -> Case:
-    errors = failure.errors if failure else ()
+    errors, prose = failure.errors if failure else (), report.prose
+    warnings = tuple(f.errors[0] for f in report.failures if (f.errors[0].type or "").endswith("Warning"))
     search = Search(workspace, (frame.location.file for error in errors for frame in error.frames if frame.location))
     symbols, stacks = Symbols(search), read_stacks(search, failure) if failure and errors else []
     frames, symptom = (stacks[0].frames, stacks[0].symptom) if stacks else ((), Symptom())
@@ -299,6 +301,7 @@ def open_case(
         coverage,
         since,
         reruns,
+        warnings,
     )
 
 

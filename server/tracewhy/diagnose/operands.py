@@ -126,6 +126,8 @@ def _operands(expression: Expression, symptom: Symptom) -> tuple[Expression, ...
             return {"left": parts[:1], "right": parts[1:]}.get(symptom.side, parts)
         case Use.DIVIDE if expression.is_binary and name in ("/", "//", "%"):
             return parts[1:]
+        case Use.FORMAT if expression.is_string:
+            return tuple(part for part in parts if f"{part.text}:" in expression.text)
         case Use.AWAIT if kind is ExprKind.AWAIT:
             return parts
         case Use.ARGUMENT | Use.SERIALIZE if expression.is_call and symptom.function.rpartition(".")[2] in ("", name):

@@ -44,6 +44,7 @@ class Symptom:
     suggestion: str = ""  # the runtime's own
     surroundings: str = ""  # what it says of the world outside the program
     program: str = ""  # that could not be started
+    requirement: str = ""  # that a library asks to have installed
     returned_nothing: str = ""  # the function that it accuses of that
     format: str = ""  # the extensions of the files that the failing parser reads
     file: str = ""  # where that parser stopped

@@ -36,6 +36,7 @@ class Use(StrEnum):
     OPERATOR = "operator"
     DIVIDE = "divide"
     AWAIT = "await"
+    FORMAT = "format"
     ARGUMENT = "argument"
     NAME = "name"
     SERIALIZE = "serialize"  # it was somewhere inside what was to be written out
@@ -134,6 +135,7 @@ WORDINGS: tuple[tuple[str, Fault, Use], ...] = (
     (rf"^TypeError: (?:{_F} )?.{{0,200}}(?:, not|, got|Received(?: type)?) (?:<class )?{_T}",
      Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: type {_T} doesn't define __(?P<function>\w+)__", Fault.WRONG_TYPE, Use.ARGUMENT),
+    (rf"^TypeError: unsupported format string passed to {_T}\.__format__", Fault.WRONG_TYPE, Use.FORMAT),
     (rf"^TypeError: unsupported type for .{{0,80}}: {_T}$", Fault.WRONG_TYPE, Use.ARGUMENT),
     (rf"^TypeError: .{{0,200}}, {_T} found", Fault.WRONG_TYPE, Use.ARGUMENT),
     (r"^TypeError: .{0,200}\b(?P<type>NoneType|None)\b", Fault.NULL, Use.ARGUMENT),
@@ -163,6 +165,7 @@ SURROUNDINGS = {
 FACTS = (
     r"(?i)\b(?P<demands>required|missing)\b",
     r"(?:view function for|The view) '?(?P<returned_nothing>[\w.]+)'? (?:did not|didn't) return",
+    r"^(?:Import|Runtime)Error: .*?(?:pip3?|conda) install (?:-U )?['\"]?(?P<requirement>\w[\w.-]*\w(?:\[[\w,-]+\])?)",
     r"(?:spawn(?:Sync)? (?P<program>[\w.-]+) ENOENT)",
     r"^(?:JSON|TOML)DecodeError.*line (?P<line>\d+),? column",
     r"JSON at position \d+ \(line (?P<line>\d+)",
@@ -180,7 +183,7 @@ MISSES_A_NAME = (
     r"(?i)not ?found|no such|unknown|invalid (?!literal|syntax|input|value)|undefined|unrecogni[sz]ed|unexpected"
     r"|(?:cannot|can't|could not|unable to|failed to) (?:resolve|find(?! an? )|locate|build|import|load|get)"
     r"|missing|required|ha(?:s|ve) no|no \w+ named|does ?(?:not|n't) ?(?:exist|have|provide|export)|none of"
-    r"|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
+    r"|NOT NULL constraint|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
     r"|^(?:\w*Key|Lookup|Attribute)Error:|\b(?:field|column|key|option|argument)s?(?: names?)?(?:\(s\))?: [\w.]+$"
 )
 # The names after these words are the ones that exist.
@@ -190,7 +193,7 @@ OFFERS_NAMES = (
 )
 # Where such a message holds the name, if it does not quote it.
 UNQUOTED_NAME = (
-    r"no such \w+: ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
+    r"(?:no such \w+|NULL constraint failed): ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
     r"|([\w.]+) (?:Field required|Extra inputs)|\b(?:field|column|key|option)s?(?: names?)?: ([\w.]+)$"
     r"|(?:not found|missing\w*|[Uu]nknown|undefined|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
 )

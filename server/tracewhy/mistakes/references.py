@@ -23,6 +23,7 @@ _CODE_FILES = 120
 _OTHER_FILES = 120
 _CHARACTERS = 500_000  # of code, and of other text
 _MENTIONS = 60
+_LOOKUPS = ("get", "getenv", "getint", "getfloat", "getboolean", "getItem")
 WIDESPREAD = 10  # files; a name that more of them have is no slip
 
 
@@ -53,7 +54,7 @@ def missed_names(case: Case) -> list[str]:
             value.parts[1]
             if value.is_index
             else value.arguments[0]
-            if value.name in ("get", "getenv") and value.arguments
+            if value.name in _LOOKUPS and value.arguments
             else None
         )
         names += (
@@ -95,7 +96,9 @@ class References:
 
     def beside(self, name: str, file: str) -> str:
         """A sentence on the one name that shares words with this one, and that the file lacks."""
-        alike = (other for other in self.words_like(name) if "_" in name.strip("_") or likeness(other, name) >= 0.9)
+        alike = (
+            other for other in self.words_like(name) if re.search(r"\w[-_]\w", name) or likeness(other, name) >= 0.9
+        )
         others = (other for other in alike if likeness(other, name) >= 0.25 and other not in self.source(file).text)
         declared = [(other, m) for other in others for m in self.mentions(other) if m.is_declaration or self.is_use(m)]
         best = max((likeness(other, name) for other, _ in declared), default=0)

@@ -113,8 +113,12 @@ def _by_nearest_stray_error(failure: Failure, groups: list[list[int]], failures:
 
 def _is_only_a_symptom(failure: Failure) -> bool:
     """The test itself gave up: no line of the product is on its stack."""
+    return failure.test is not None and not raised_in_product(failure)
+
+
+def raised_in_product(failure: Failure) -> bool:
     place = _raised_at(failure)
-    return failure.test is not None and (place is None or is_test(place.file))
+    return place is not None and not is_test(place.file)
 
 
 def _raised_at(failure: Failure) -> Location | None:

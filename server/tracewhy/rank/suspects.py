@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,6 +11,7 @@ from tracewhy.mistakes.trials import passing_edit
 from tracewhy.model import Definition, Diagnosis, Evidence, Failure, Snippet, Suspect
 from tracewhy.rank import scoring
 from tracewhy.rank.candidates import Candidates, strengths
+from tracewhy.rank.causes import raised_in_product
 from tracewhy.rank.lines import describe_lines
 from tracewhy.rank.scoring import kind_of
 from tracewhy.semantics.search import unit_at
@@ -25,8 +25,7 @@ _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
 _LEAST_WEIGHT = 0.15
 _OFFERED_FROM = 0.5
-_SERVER_ERROR = re.compile(r"\b500\b")
-_ECHO = 0.3  # a test that sees a status of 500 knows less than the crash that was logged beside it
+_ECHO = 0.25  # a test that sees a wrong answer knows less than the crash that was logged beside it
 _MERE_RESEMBLANCE = (Words, Named, Shape)  # beside a traceback, these are no reason to show to anyone
 
 
@@ -58,9 +57,9 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     ranked = [failure for failure in failures if failure.suspects]
     are_tests = all(failure.test for failure in ranked)
     by_definition: dict[Definition, list[Suspect]] = {}
-    has_crash = any(not failure.test for failure in ranked)
+    crashes = [failure for failure in ranked if not failure.test]
     for failure in ranked:
-        is_an_echo = has_crash and failure.test and _SERVER_ERROR.search(failure.errors[0].message[:200])
+        is_an_echo = any(map(raised_in_product, crashes)) and failure.test and not raised_in_product(failure)
         for suspect in failure.suspects:
             share = _ECHO if is_an_echo and not suspect.diagnosis else 1
             by_definition.setdefault(suspect.definition, []).append(
@@ -70,7 +69,8 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     for definition, entries in by_definition.items():
         best = max(entries, key=lambda suspect: suspect.confidence)
         # A diagnosis stands on its own facts, whatever the other failures point to.
-        is_shared = any(failure.test for failure in ranked) and not best.diagnosis
+        is_crash = any(crash.suspects[0].definition == definition and raised_in_product(crash) for crash in crashes)
+        is_shared = any(failure.test for failure in ranked) and not best.diagnosis and not is_crash
         confidence = scoring.merged_confidence([s.confidence for s in entries], len(ranked), share_a_cause=is_shared)
         leading = sum(failure.suspects[0].definition == definition for failure in ranked)
         text = (

@@ -172,7 +172,7 @@ MEANINGS = (
         "the row is created without `{field}`",
         "`{field}` at {declared} cannot be null, and {place} gives it no value.",
         "Pass `{field}=...`, or give the field a default or `null=True` and migrate."),
-    Meaning("field_not_migrated", r"""(?:no such column: \w+\.|has no column named |Unknown column '(?:\w+\.)?|"""
+    Meaning("field_not_migrated", r"""(?:no such column: (?:\w+\.)?|has no column named |Unknown column '(?:\w+\.)?|"""
         r"""ProgrammingError: column (?:\w+\.|"))(?P<field>\w+?)(?:_id)?\b""",
         (Unless("migrations/*.py", r"""["']{field}(?:_id)?["']"""), At(_MODELS, r"^[ \t]+(?P<at>{field})" + _FIELD)),
         "the field `{field}` has no migration",

@@ -84,6 +84,10 @@ def _member(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
         claim = say("In {!s}, {} has no {}", where, owner, wrong)
         if (meant := _likest(members, wrong)) and likeness(meant, wrong) >= 0.9:
             yield misspelling(case, frame.file, spans[:1], meant, say("{!s}, but it has {}.", claim, meant))
+        elif symptom.module and (home := library.home_of(package, wrong)) not in ("", symptom.module):
+            summary = say("{} is in {}, not {}", wrong, home, symptom.module)
+            fix = Fix(say("Import {} from {}.", wrong, home))
+            yield Diagnosis(frame.file, spans[0], summary, say("{!s}; {} defines it.", claim, home), fix)
         elif version and (symptom.module or _is_called(frame, wrong) or f"_{wrong}" in members):
             # On an object it may be the type that is wrong, unless the method is seen to have been made private.
             is_settled = bool(symptom.module) or f"_{wrong}" in members

@@ -13,12 +13,17 @@ from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import say
 
 _POSITION = re.compile(r"(?i)\b(?:line|row)[: ]+(\d{1,6})(?:,? col(?:umn)?[: ]+(\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
+_PLACE = re.compile(r"(?<![\w./-])([\w/-]+\.\w+)(?::|\W{1,3}line )(\d{1,6})\b")
 _SHORTEST_ECHO = 8
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
     is_from_outside = not case.frames or case.frames[0].callee or case.frames[0].only_raises
     for error in case.failure.errors[:3] if case.failure and is_from_outside and not case.is_failed_check else ():
+        if at := _named_place(case, error):
+            claim = say("{} is where the library stopped: {!s}.", at, quoted_complaint(error))
+            yield Diagnosis(at.file, case.workspace.text(at.file).span_of(at.line), "the library stopped here", claim)
+            return
         if position := _POSITION.search(error.message[:300].partition("\n")[0]):
             line, column = int(position[1] or position[3]), int(position[2] or position[4] or 0)
             files = (file for file in case.search.data_files if text_kind(file) is not TextKind.ENVIRONMENT)
@@ -31,6 +36,15 @@ def find(case: Case) -> Iterator[Diagnosis]:
                     best[0], span, "the library stopped here", claim, _remedy(best[0]), is_settled=fits[best[0]] > 1
                 )
                 return
+
+
+def _named_place(case: Case, error: Error) -> Location | None:
+    """The message gives a file and a line, and one template or data file is called that."""
+    for name, line in _PLACE.findall(error.message[:300].partition("\n")[0]):
+        files = [f for f in case.workspace.files.named(name.rpartition("/")[2]) if f"/{f}".endswith(f"/{name}")]
+        if len(files) == 1 and text_kind(files[0]) and case.workspace.line(files[0], int(line)).strip():
+            return Location(files[0], int(line))
+    return None
 
 
 def _fit(case: Case, error: Error, at: Location, column: int) -> int:

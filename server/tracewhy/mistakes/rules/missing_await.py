@@ -27,9 +27,11 @@ def find(case: Case) -> Iterator[Diagnosis]:
             yield replace(_diagnosis(case, body, state.value), facts=state.hop.steps())
             return
     # Python names the coroutine that it dropped.
-    said = " ".join([*(stack.error.message[:2000] for stack in case.stacks), case.prose[-4000:]])
+    errors = (*(stack.error for stack in case.stacks), *case.warnings)
+    said = " ".join([*(error.message[:2000] for error in errors), case.prose[-4000:]])
     names = {name.rpartition(".")[2] for name in re.findall(r"coroutine '([\w.<>]+)' was never awaited", said)}
-    bodies = [case.workspace.body(d) for d in case.reached if names and d.is_callable]
+    warned = (frame.definition for warning in case.warnings for frame in warning.frames if frame.definition)
+    bodies = [case.workspace.body(d) for d in dict.fromkeys((*case.reached, *warned)) if names and d.is_callable]
     named = ((b, call) for b in bodies for call in b.calls if call.text.partition("(")[0].rpartition(".")[2] in names)
     pending = [(body, call) for body, call in named if _is_left_pending(case, body, call, is_async=True)]
     if len(pending) == 1:

@@ -50,6 +50,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
         related = tuple(Step(has[name], say("defines {}", name)) for name in idle)
         fix = Fix(say("If {} was renamed, use its new name; otherwise define it.", wanted))
         yield Diagnosis(file, use, lacks, claim, fix, is_settled=False, related=related)
+    elif has and owner.is_class and _is_named_after(case, owner):
+        claim = say("{} asks for {}, but {!s}. It declares {}.", at, wanted, lacks, listed(has))
+        yield Diagnosis(file, use, lacks, claim, Fix(say("Use one of those, or define {}.", wanted)), is_settled=False)
+
+
+def _is_named_after(case: Case, owner: Definition) -> bool:
+    """The code expects an object of just that class, so it is the name that is at fault."""
+    return any(operand.value.name.replace("_", "").lower() == owner.name.lower() for _, operand in case.operands[:1])
 
 
 def _imported(case: Case, file: str, line: int) -> tuple[Definition | None, Span | None]:
@@ -69,7 +77,7 @@ def _asked(case: Case) -> tuple[Definition | None, Span | None]:
             owners = case.offending_classes if symptom.type else symbols.types(operand.value, frame.definition)
             # A value of another class than the code expects lacks the name too, and then no name is at fault.
             is_elsewhere = any(d.owner for d in case.search.definitions(symptom.name, frame.file))
-            is_sure = len(owners) == 1 and (owners[0].is_module or not is_elsewhere)
+            is_sure = len(owners) == 1 and (owners[0].is_module or not is_elsewhere or _is_named_after(case, owners[0]))
             return owners[0] if is_sure else None, operand.operation.name_span
     return None, None
 

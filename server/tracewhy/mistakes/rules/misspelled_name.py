@@ -18,6 +18,8 @@ from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
 _SIMILAR = 12
+_CONFIGURATION = r"(?i)(?:conf|cfg|setting)"
+_DATA = (TextKind.SETTINGS, TextKind.TABLE, TextKind.ENVIRONMENT)
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -31,13 +33,13 @@ def find(case: Case) -> Iterator[Diagnosis]:
         is_declared = any(mention.is_declaration and mention not in uses for mention in mentions)
         is_ours = bool(uses) and (references.closeness(uses[0].file, uses[0].span.line) < 2 or len(uses) == 1)
         found = _nearest(case, references, wanted, uses[0]) if is_ours else None
-        # Code may store a key of that name and still read it from a data file, whose header then has to have it.
-        in_header = found and found[1] and found[2] >= 1 and text_kind(found[1].file) is TextKind.TABLE
-        in_headers = any(text_kind(mention.file) is TextKind.TABLE for mention in mentions)
+        # Code may have that name too and still read it from a data file, which then has to have it.
+        kind = found and found[1] and found[2] >= 1 and text_kind(found[1].file)
+        is_lacking_in_data = kind in _DATA and all(text_kind(mention.file) is not kind for mention in mentions)
         if (
             found
             and not (case.symptom.fault is Fault.MISSING_ATTRIBUTE and case.workspace.index.writing(wanted))
-            and (not is_declared or case.symptom.offered or (in_header and not in_headers))
+            and (not is_declared or case.symptom.offered or is_lacking_in_data)
         ):
             yield _diagnosis(case, references, wanted, uses, *found)
             return
@@ -68,13 +70,14 @@ def _can_be_meant(case: Case, references: References, group: Group, name: str, w
     if re.match(rf"""\s*(?:self\.)?{re.escape(name)} =|.*["']{re.escape(wanted)} [a-z{{]""", written):
         return False
     closeness, alike = references.closeness(group.file, group.names[name].line), likeness(name, wanted)
+    closeness = min(closeness, 1) if _is_read_from(case, group, use) else closeness
     if case.symptom.offered or (closeness > 2 and not is_test(use.file)):
         return name in case.symptom.offered
     if len(wanted) < 5 and closeness > 1 and alike < 1.2:  # short names resemble each other by chance
         return False
     if not group.is_record:  # a class `Order` is not what the key `order` meant
         is_class = name[:1].isupper() and not name.isupper()
-        return alike >= 1 and (wanted[:1].isupper() or not is_class)
+        return alike >= 1 and "-" not in wanted and (wanted[:1].isupper() or not is_class)
     is_lookup = case.symptom.fault in (Fault.MISSING_KEY, Fault.NULL)
     is_near = closeness < 2 or text_kind(group.file) is TextKind.ENVIRONMENT
     return (
@@ -82,6 +85,13 @@ def _can_be_meant(case: Case, references: References, group: Group, name: str, w
         if alike >= 0.9
         else is_near and alike >= 0.5 and not use.is_declaration and case.symptom.fault is not Fault.NULL
     )
+
+
+def _is_read_from(case: Case, group: Group, use: Mention) -> bool:
+    """The line takes a setting from the configuration, and the group is in a file that is named as one."""
+    line = case.workspace.line(use.file, use.span.line)[: use.span.column]
+    is_configuration = text_kind(group.file) is TextKind.SETTINGS and re.search(_CONFIGURATION, group.file)
+    return bool(is_configuration and re.search(_CONFIGURATION + r"\w*\W{1,6}$", line))
 
 
 def _diagnosis(
@@ -95,7 +105,7 @@ def _diagnosis(
         claim = say("{} asks for {}, but {} has {}.", use.location, wanted, at, meant)
         claim += say(" The difference is a space.") * (meant.strip() == wanted)
         is_alone = meant != meant.strip() or len(others) <= 1
-        is_data = text_kind(group.file) in (TextKind.SETTINGS, TextKind.TABLE, TextKind.ENVIRONMENT)
+        is_data = text_kind(group.file) in _DATA
         is_odd = len({m.location for m in uses}) > 1 or references.is_newer(at, use.location) or is_data
         if is_alone and is_odd and not references.is_newer(use.location, at):
             related = tuple(Step(m.location, say("asks for {}", wanted)) for m in uses)

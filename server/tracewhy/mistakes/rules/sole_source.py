@@ -104,6 +104,11 @@ def _null(case: Case, state: FlowState, claim: str) -> Diagnosis:
         edit = replacement(case, file, Span(target.line, target.column, value.line, value.column), "")
         title = say("If {} changes {} in place, call it without assigning the result.", value.name, target)
         return Diagnosis(file, value.span, summary, claim, Fix(title, (edit,)))
+    if case.operands and any((flag := value.keyword(name)) and flag.text == "True" for name in ("null", "nullable")):
+        frame, operand = case.operands[0]  # the field is meant to be empty at times
+        summary = say("{} can be {!s}", operand.value, case.null)
+        fix = Fix(say("Test {} before using it.", operand.value))
+        return Diagnosis(frame.file, operand.value.span, summary, claim, fix, is_settled=False)
     fix = Fix(say("Give it a default, or handle {!s} there.", case.null))
     summary = say("the {!s} comes from {}", case.null, value)
     return Diagnosis(file, value.span, summary, claim, fix, is_settled=False)

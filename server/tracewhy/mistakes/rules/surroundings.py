@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.modules import DISTRIBUTIONS, STANDARD_MODULES
 from tracewhy.knowledge.symptoms import Fault
+from tracewhy.mistakes.complaints import quoted_complaint
 from tracewhy.model import Diagnosis, Fix, Location, Span
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import near_misses
@@ -19,6 +20,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
     symptom = case.symptom
     if symptom.fault is Fault.IMPORT and symptom.module and not symptom.name:
         yield from _package(case, symptom.module)
+    elif symptom.requirement and not (case.frames and case.frames[0].only_raises):
+        cause = say("a library lacks an optional package, and says {!s}", quoted_complaint(case.stacks[0].error))
+        yield _outside(cause, say("Install {}, and list it among the project's dependencies.", symptom.requirement))
     elif symptom.program and not case.workspace.files.named(symptom.program):
         yield _outside(say("the program {} is not installed, or is not on the PATH", symptom.program))
     elif symptom.surroundings:

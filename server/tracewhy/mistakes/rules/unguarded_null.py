@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tracewhy.diagnose.case import Case
-from tracewhy.diagnose.value_graph import Birth, Hop
+from tracewhy.diagnose.value_graph import Birth, Hop, Link
 from tracewhy.knowledge.symptoms import Fault
 from tracewhy.mistakes.edits import replacement
 from tracewhy.model import Diagnosis, Fix
@@ -58,6 +58,14 @@ def find(case: Case) -> Iterator[Diagnosis]:
     )
     claim = say("At {}, {}, and nothing tests for it before {}.", hop.location, hop.wording, use)
     watch = (call.receiver.text,) if call and call.receiver and origin.birth is Birth.LOOKUP else ()
+    if call and call.name != "get" and origin.birth is Birth.LOOKUP and hop.link is Link.RETURNED:
+        # To find nothing is a proper answer for a function that looks something up, so its caller has to allow for it.
+        summary, fix = (
+            say("{} can be {!s}", operand.value, case.null),
+            Fix(say("Test {} before using it.", operand.value)),
+        )
+        yield Diagnosis(frame.file, operand.value.span, summary, claim, fix, hop.steps(), False, check)
+        return
     yield Diagnosis(
         who.file, hop.span, str(hop.wording), claim, fix, hop.steps(), origin.birth is Birth.VOID, check, watch
     )

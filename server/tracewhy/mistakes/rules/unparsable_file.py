@@ -31,7 +31,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         is_read = file in case.files_reached
         if line:
             is_same_line = not symptom.line or abs(line - int(symptom.line)) <= 1
-            is_meant = is_same_line and bool(is_read or symptom.line or named)
+            is_meant = is_same_line and bool(is_read or symptom.line or named or _is_quoted(case, file))
         else:
             is_checked = file.endswith((".json", ".toml"))
             is_only_yaml = is_read and file.endswith(("yaml", "yml")) and len(set(files) & set(case.files_reached)) == 1
@@ -39,6 +39,12 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if is_meant:
             yield _diagnosis(case, file, line or int(symptom.line))
             return
+
+
+def _is_quoted(case: Case, file: str) -> bool:
+    """Node gives no line for some faults, but a few characters from around the place."""
+    quoted = re.search(r'(?s), (?:\.\.\.)?"(.{8,}?)"(?:\.\.\.)? is not valid JSON', case.stacks[0].error.message[:300])
+    return quoted is not None and "".join(quoted[1].split()) in "".join(case.workspace.text(file).text.split())
 
 
 def _own_fault(case: Case, file: str) -> int:

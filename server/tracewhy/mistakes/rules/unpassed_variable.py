@@ -64,7 +64,11 @@ def _refused(case: Case, name: str) -> Iterator[Diagnosis]:
     ):
         claim = say("The template reads {}, but {} at {} does not pass it.", name, call, frame.location)
         fix = Fix(say("Pass {} in this call.", name))
-        yield Diagnosis(frame.file, call.span, say("{} is not passed to the template", name), claim, fix)
+        named = (f for a in call.arguments if a.is_string for f in case.files_reached if f.endswith(a.name or "/"))
+        reads = ((file, span) for file in named for span in case.workspace.text(file).find(rf"\b({name})\b")[:1])
+        related = tuple(Step(Location(file, span.line), say("reads {}", name)) for file, span in reads)
+        summary = say("{} is not passed to the template", name)
+        yield Diagnosis(frame.file, call.span, summary, claim, fix, related=related)
 
 
 def _is_ever_passed(case: Case, name: str) -> bool:

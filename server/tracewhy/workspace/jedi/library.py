@@ -13,6 +13,8 @@ from tracewhy.workspace.environment import Environment
 
 Ask = Callable[[str, str, str, int, int], Any]  # the question, then a file's path and text, and a line and column in it
 
+_MOST_MODULES = 400
+
 
 class Library:
     def __init__(self, environment: Environment, store: Store, ask: Ask) -> None:
@@ -41,6 +43,15 @@ class Library:
     def exports(self, package: str, name: str) -> bool:
         """A look at the text, which spares asking jedi about every package that the project imports."""
         return bool(name) and f'"{name}"' in self._text(self._environment.file(f"site-packages/{package}/__init__.py"))
+
+    def home_of(self, package: str, name: str) -> str:
+        """The only public module near the top of the package that defines a class or a function of that name."""
+        top = self._environment.file(f"site-packages/{package}/__init__.py")
+        folder = Path(top).parent if top else None
+        files = sorted([*folder.glob("[a-z]*.py"), *folder.glob("[a-z]*/[a-z]*.py")])[:_MOST_MODULES] if folder else []
+        defines = re.compile(rf"^(?:class|def) {re.escape(name)}\b".encode(), re.MULTILINE)
+        homes = [file for file in files if "test" not in file.parent.name and defines.search(file.read_bytes())]
+        return ".".join(homes[0].relative_to(folder.parent).with_suffix("").parts) if folder and len(homes) == 1 else ""
 
     def members(self, module: str, dotted: str) -> list[str]:
         """The answer depends on nothing in the project, so it is kept for this version of the package."""
