@@ -96,9 +96,13 @@ class _CommittedTree(Disk):
         return {path: self._blobs[path] for path in paths}
 
 
-class _CleanHistory(History):
+class _OverlaidHistory(History):
+    """Only the tests that were taken from the fix are uncommitted, as they are when a user has just written them."""
+
+    overlay: frozenset[str] = frozenset()
+
     def uncommitted(self) -> frozenset[str]:
-        return frozenset()
+        return self.overlay
 
 
 class Repository:
@@ -123,7 +127,8 @@ class Repository:
         (self._root / ".git-blame-ignore-revs").write_bytes(disk.read(".git-blame-ignore-revs") or b"")
         files = select_files(blobs, (), ())
         workspace = Workspace(disk, files, self._git, self._store, settings=Settings(), buffers={}, recent=self._recent)
-        workspace.history = _CleanHistory(self._git, self._store, files, frozenset(), workspace.source)
+        workspace.history = history = _OverlaidHistory(self._git, self._store, files, frozenset(), workspace.source)
+        history.overlay = frozenset(path for path in overlay or () if path in files)
         return workspace
 
     def _blobs(self, commit: str, *paths: str) -> dict[str, str]:

@@ -17,11 +17,12 @@ def explain_with(project, tmp_path, monkeypatch):
     packages = environment / "lib/python3.12/site-packages"
     monkeypatch.delenv("CONDA_PREFIX", raising=False)
 
-    def explain(library, program, version="1.0", is_active=True):
+    def explain(library, program, version="1.0", is_active=True, errors=""):
         shutil.rmtree(packages, ignore_errors=True)
         (packages / f"courier-{version}.dist-info").mkdir(parents=True)
         (packages / "courier").mkdir()
         (packages / "courier/__init__.py").write_text(library)
+        (packages / "courier/errors.py").write_text(errors)
         monkeypatch.setenv("VIRTUAL_ENV", str(environment) if is_active else "")
         root = project(f"--- app.py\nimport courier\n{program}\n")
         variables = {**os.environ, "PYTHONPATH": str(packages)}
@@ -55,3 +56,9 @@ def test_nothing_is_said_of_what_is_installed_without_an_environment(explain_wit
 def test_a_method_that_this_version_lacks_is_named(explain_with):
     library = '__all__ = ["Client"]\nclass Client:\n    def post(self): ...'
     assert "`courier.Client` has no `deliver`" in explain_with(library, "courier.Client().deliver()")
+
+
+@pytest.mark.parametrize(("errors", "is_found"), [("class Undelivered(Exception): pass", True), ("", False)])
+def test_a_name_that_another_module_of_the_library_defines(explain_with, errors, is_found):
+    said = explain_with("def send(): pass", "from courier import Undelivered", errors=errors)
+    assert ("`courier.errors` defines it" in said) == is_found

@@ -1,10 +1,7 @@
 """Names and modules that have moved, were renamed, or were left out. Each rule is also shown where it stays silent."""
 
 import pytest
-
-
-def rules_of(report):
-    return {suspect.diagnosis.rule for suspect in report.suspects if suspect.diagnosis}
+from diagnosed import rules_of
 
 
 def test_an_imported_function_was_renamed(cured):

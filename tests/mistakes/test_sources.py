@@ -1,10 +1,7 @@
 """Rules that need no table: where a refused value comes from, and what a validator or a template was not given."""
 
 import pytest
-
-
-def rules_of(report):
-    return {suspect.diagnosis.rule for suspect in report.suspects if suspect.diagnosis}
+from diagnosed import rules_of
 
 
 def test_a_method_that_works_in_place_is_assigned(cured):

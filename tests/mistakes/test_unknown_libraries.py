@@ -3,10 +3,7 @@
 import textwrap
 
 import pytest
-
-
-def rules_of(report):
-    return {suspect.diagnosis.rule for suspect in report.suspects if suspect.diagnosis}
+from diagnosed import rules_of
 
 
 @pytest.fixture
@@ -310,3 +307,17 @@ def test_a_subclass_has_the_abstract_method_under_another_name(explained):
 
 def test_the_abstract_class_itself_is_not_said_to_lack_the_method(explained):
     assert "still_abstract" not in rules_of(explained(ABSTRACT.format(made="Fee")))
+
+
+@pytest.mark.parametrize(("said", "is_found"), [("menu.tpl:2", True), ("menu.tpl:9", False), ("other.tpl:2", False)])
+def test_a_file_and_line_in_the_message_are_the_place(with_library, said, is_found):
+    program = "--- app.py\nimport shelf\nshelf.load()\n--- views/menu.html\n<ul>\n{% endlist %}\n"
+    report = with_library(refusing(f"bad tag at {said.replace('tpl', 'html')}"), program)
+    assert [str(s.location) for s in report.suspects if s.diagnosis] == ["views/menu.html:2"] * is_found
+
+
+@pytest.mark.parametrize(("advice", "verdict"), [("run `pip install shelf[pdf]`", "outside_code"), ("", "suspects")])
+def test_a_library_that_asks_for_a_package_is_believed(with_library, advice, verdict):
+    report = with_library(refusing(f"no writer for PDF; {advice}"), "--- app.py\nimport shelf\nshelf.load()\n")
+    assert report.verdict == verdict
+    assert ("Install `shelf[pdf]`" in report.summary) == bool(advice)

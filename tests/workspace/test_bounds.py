@@ -5,7 +5,10 @@ import os
 import pytest
 
 import tracewhy
+from tracewhy.semantics.name_groups import NameGroups
+from tracewhy.workspace import Project
 from tracewhy.workspace.cache import store
+from tracewhy.workspace.files.nearness import FileGroup
 
 
 @pytest.fixture
@@ -58,3 +61,29 @@ def test_the_functions_of_a_minified_line_are_found_by_name_but_are_not_ranked(e
     assert report.failures[0].errors[0].frames[0].definition.name == "f0"
     assert str(report.suspects[0].location) == "m.js:1"
     assert (len(report.suspects) > 2) == bool(separator)
+
+
+def test_the_search_of_a_script_with_many_functions_is_cut_off_and_counted(explained):
+    functions = "".join(f"function step{n}(o) {{ return o.size{n}; }}\n" for n in range(200))
+    report = explained(f"--- main.js\n{functions}const box = {{ lid: 1 }};\nbox.base.open();\n--- run\nnode main.js\n")
+    assert dict(report.omitted)["definitions searched for a property"] > 100
+
+
+@pytest.mark.parametrize(("padding", "is_found"), [(10, True), (3000, False)])
+def test_the_names_of_a_minified_line_are_not_searched(project, padding, is_found):
+    with Project(project(f"--- app.py\nWIDTH = 1; HEIGHT = '{'x' * padding}'\n")) as opened:
+        assert bool(NameGroups(opened.snapshot()).at("app.py", 1, "WIDTH")) == is_found
+
+
+def test_the_nearest_files_are_the_preferred_then_their_neighbours_then_the_shallowest():
+    group = FileGroup(["a/b/c/deep.py", "a/b/own.py", "a/b/next.py", "z/far.py", "top.py", "tests/test_it.py"])
+    assert group.nearest({"a/b/own.py"}, 4) == ["a/b/own.py", "a/b/next.py", "top.py", "z/far.py"]
+    assert group.nearest((), 9)[-1] == "tests/test_it.py"
+
+
+def test_the_cache_holds_no_secret_and_masks_as_well_the_second_time(use, tmp_path):
+    (root := tmp_path.resolve() / "shop").mkdir()
+    (root / "settings.py").write_text('PASSWORD = "quince-jam-9921"\ndef load_price(): pass\n')
+    reports = [tracewhy.explain("load_price is wrong", root=root) for _ in range(2)]
+    assert [dict(report.secrets).keys() for report in reports] == [{"quince-jam-9921"}] * 2
+    assert not any(b"quince-jam-9921" in file.read_bytes() for file in store.cache_file(root).parent.iterdir())

@@ -15,6 +15,7 @@ from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.masking import SECRET_FILE, Secrets
 from tracewhy.text.sentences import count, name_of
 from tracewhy.workspace import Workspace
+from tracewhy.workspace.secrets import masked_file
 
 Wish = tuple[Piece, ...]
 
@@ -98,9 +99,8 @@ class PackCandidates:
             self._masked[file] = self._workspace.file(file).without_comments.text.rstrip("\n").split("\n")
         elif file not in self._masked:
             source = None if SECRET_FILE.search(file) else self._workspace.source(file)
-            self._masked[file] = (
-                self._secrets.read_file(file, source.text).removesuffix("\n").split("\n") if source else []
-            )
+            text = masked_file(file, self._workspace, self._secrets) if source else None
+            self._masked[file] = [] if text is None else text.removesuffix("\n").split("\n")
         return self._masked[file]
 
     def _diff(self, file: str) -> Wish:

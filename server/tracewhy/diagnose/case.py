@@ -130,10 +130,8 @@ class Case:
     @cached_property
     def routes(self) -> list[Route]:
         """Those that the failing test had requested, the last request first."""
-        calls = (
-            call for frame in self.frames if frame.is_test for call in frame.body.calls[::-1] if call.line <= frame.line
-        )
-        return list(dict.fromkeys(route for call in calls for route in self.router.requested(call)))
+        calls = ((f, call) for f in self.frames if f.is_test for call in f.body.calls[::-1] if call.line <= f.line)
+        return list(dict.fromkeys(route for f, call in calls for route in self.router.requested(call, f.definition)))
 
     @cached_property
     def reached(self) -> list[Definition]:
@@ -199,6 +197,13 @@ class Case:
         ends = [end for base, end in TEMPLATE_ENDINGS.items() if any(own.endswith(base) for own in view.bases)]
         models = [self.workspace.body(d).value for d in self.symbols.member(view, "model")] if ends else []
         return [f"{model.name.lower()}{ends[0]}" for model in models if model]
+
+    def has_new_tests(self, file: str) -> bool:
+        """A test file that has grown since the last commit. A new test that fails has found a bug, not made one."""
+        if not (self.test and is_test(file)):
+            return False
+        committed = self.workspace.history.committed(file)
+        return len(committed.lines if committed else ()) < len(self.workspace.text(file).lines)
 
     def uses_package(self, name: str) -> bool:
         """A frame lies in it, or the project mentions it. The package's own repository does not count."""

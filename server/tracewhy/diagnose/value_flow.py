@@ -322,7 +322,7 @@ class _Flow:
     def _through_record(self, state: FlowState) -> bool:
         """Follow a checked value through a test client's request, and through what only packs or unpacks it."""
         call, access = state.value, state.access
-        routes = self._routes.requested(call) if is_test(state.definition.file) else []
+        routes = self._routes.requested(call, state.definition) if is_test(state.definition.file) else []
         for handler in (handler for route in routes for handler in route.handlers):
             methods = [m for m in self._symbols.members(handler) if m.is_callable] if handler.is_class else [handler]
             for function in methods:

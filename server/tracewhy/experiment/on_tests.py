@@ -37,6 +37,7 @@ class OnTests:
     def __init__(self, lab: Lab, report: Report, workspace: Workspace, findings: Findings) -> None:
         self._lab, self._report, self._workspace, self._findings = lab, report, workspace, findings
         self._failures: dict[str, list[Any]] = {}  # how each test fails with no edit
+        self._likeness: dict[str, float | None] = {}  # of the values that it then compares
         self._unsteady: set[str] = set()  # those whose message differs from run to run
         self._neighbours: dict[str, Course] = {}
         self._seconds: dict[str, float] = {}
@@ -76,6 +77,7 @@ class OnTests:
         for test, (first, second) in runs.items():
             if first["failure"] and second["failure"] and first["failure"][:3] == second["failure"][:3]:
                 self._failures[test], self._seconds[test] = second["failure"], second["seconds"]
+                self._likeness[test] = second["likeness"]
                 self._unsteady |= {test} if first["failure"] != second["failure"] else set()
                 findings.courses[test] = findings.course(first)
         findings.finding = _inconstancy({t: [bool(run["failure"]) for run in own] for t, own in runs.items()})
@@ -175,7 +177,10 @@ class OnTests:
         if now is None:
             return Effect.PASSES
         if now[:3] == before[:3]:
-            return Effect.NONE if now == before or test in self._unsteady else Effect.CHANGES
+            if now == before or test in self._unsteady:
+                return Effect.NONE
+            is_closer = (outcome["likeness"] or 0) > (self._likeness[test] or 0) and self._likeness[test] is not None
+            return Effect.IMPROVES if is_closer else Effect.CHANGES
         return Effect.ADVANCES if now[1][0] == before[1][0] and now[1][1] > before[1][1] else Effect.CRASHES
 
 

@@ -183,7 +183,8 @@ MISSES_A_NAME = (
     r"(?i)not ?found|no such|unknown|invalid (?!literal|syntax|input|value)|undefined|unrecogni[sz]ed|unexpected"
     r"|(?:cannot|can't|could not|unable to|failed to) (?:resolve|find(?! an? )|locate|build|import|load|get)"
     r"|missing|required|ha(?:s|ve) no|no \w+ named|does ?(?:not|n't) ?(?:exist|have|provide|export)|none of"
-    r"|NOT NULL constraint|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
+    r"|NOT NULL constraint"
+    r"|must have a value|not (?:in|defined|a valid|valid|permitted|allowed|registered|present)|no (?:option|section)"
     r"|^(?:\w*Key|Lookup|Attribute)Error:|\b(?:field|column|key|option|argument)s?(?: names?)?(?:\(s\))?: [\w.]+$"
 )
 # The names after these words are the ones that exist.
@@ -193,7 +194,8 @@ OFFERS_NAMES = (
 )
 # Where such a message holds the name, if it does not quote it.
 UNQUOTED_NAME = (
-    r"(?:no such \w+|NULL constraint failed): ([\w.]+)|\bnamed ([\w.]+)|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
+    r"(?:no such \w+|NULL constraint failed): ([\w.]+)|\bnamed ([\w.]+)"
+    r"|^\w*(?:NotFound|DoesNotExist)\w*: ([\w./-]+)$"
     r"|([\w.]+) (?:Field required|Extra inputs)|\b(?:field|column|key|option)s?(?: names?)?: ([\w.]+)$"
     r"|(?:not found|missing\w*|[Uu]nknown|undefined|[Ii]nvalid|required)[\w ()]{0,40}: ([\w.-]+)"
 )

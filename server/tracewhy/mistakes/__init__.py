@@ -14,8 +14,6 @@ from tracewhy.mistakes.further_facts import with_further_facts
 from tracewhy.mistakes.precedence import reconciled
 from tracewhy.mistakes.trials import tested, without_doubtful
 from tracewhy.model import Diagnosis
-from tracewhy.text.sentences import say
-from tracewhy.text.spelling import likeness
 
 RULES = sorted(module.name for module in pkgutil.iter_modules(rules.__path__))
 

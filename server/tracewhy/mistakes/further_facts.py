@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
 from tracewhy.model import Diagnosis
+from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import likeness
 
@@ -29,9 +30,10 @@ def _suggestion(case: Case, diagnosis: Diagnosis) -> str:
 
 
 def _unread_keyword(case: Case, diagnosis: Diagnosis) -> str:
-    """The place fails to pass a name to another file, and passes one other that does not occur there."""
+    """The place fails to pass a name to a template or a component, and passes one other that does not occur there."""
     wanted = case.symptom.name or case.symptom.expression
-    readers = {step.location.file for step in diagnosis.related} - {diagnosis.file}
+    others = {step.location.file for step in diagnosis.related} - {diagnosis.file}
+    readers = {file for file in others if text_kind(file) is TextKind.TEMPLATE or file.endswith("sx")}
     if not (diagnosis.file and wanted and len(readers) == 1 and f"`{wanted}`" in diagnosis.summary):
         return ""
     reader, passing = (

@@ -65,6 +65,7 @@ class Effect(IntEnum):
     NONE = auto()
     CRASHES = auto()  # it fails earlier, or of another error
     CHANGES = auto()  # it fails in the same place, with another value
+    IMPROVES = auto()  # the same, and that value is nearer to the expected one
     ADVANCES = auto()  # it fails on a later line of the test
     PASSES = auto()
 

@@ -99,7 +99,7 @@ def _edges(
         for e in statement.walk():
             if e.is_call:
                 callees.add(e.parts[0])
-                for route in routes.requested(e) if is_test(source.file) else ():
+                for route in routes.requested(e, source) if is_test(source.file) else ():
                     yield from ((handler, weight, e.line, "requests") for handler in route.handlers)
                 found, verb = symbols.callees(e, source, guess=guess), "calls"
                 if len(found) == 1 and guess and e.receiver and found[0][0].kind is DefinitionKind.METHOD:

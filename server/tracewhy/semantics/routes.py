@@ -9,8 +9,9 @@ from functools import cached_property
 
 from tracewhy.knowledge.calls import DECLARES_ROUTE, HTTP_METHODS
 from tracewhy.model import Definition, DefinitionKind, Location
+from tracewhy.semantics.bindings import sole_value
 from tracewhy.semantics.symbols import Symbols
-from tracewhy.syntax.body import Expression, ExprKind
+from tracewhy.syntax.body import Body, Expression, ExprKind
 from tracewhy.syntax.languages import is_test
 
 _DECLARATION = rf"""\b(?:{"|".join(DECLARES_ROUTE)})\(\s*r?["'`]"""
@@ -40,9 +41,9 @@ class Routes:
     def declared(self) -> list[Route]:
         return list(_declared(self.symbols))
 
-    def requested(self, call: Expression) -> list[Route]:
+    def requested(self, call: Expression, scope: Definition) -> list[Route]:
         """The routes that best fit a call such as `client.post("/orders/1")` or `reverse("shop:order")`."""
-        url = _url(call)
+        url = _url(call, self.symbols.workspace.body(scope))
         if url is None:
             return []
         if call.name in ("reverse", "url_for"):
@@ -69,9 +70,10 @@ def _method(call: Expression) -> str:
     return next(named, "") or next(passed, "")
 
 
-def _url(call: Expression) -> Expression | None:
+def _url(call: Expression, body: Body) -> Expression | None:
     """A test's helper may take the app or the method before it."""
     values = [a.parts[0] if a.is_keyword else a for a in call.arguments[:3]] if call.is_call else []
+    values = [sole_value(body, value) or value for value in values] if _SENDS.search(call.name) else values
     strings = [value for n, value in enumerate(values) if value.is_string and (n == 0 or value.name.startswith("/"))]
     return next((value for value in strings if value.name.startswith("/")), next(iter(strings), None))
 

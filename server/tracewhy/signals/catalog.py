@@ -158,6 +158,12 @@ class Tried(Family):
     ADVANCES = Signal(
         0.9, "{0!s} lets the test get further{1!s}.", "an edit here lets the test get further", fitted=False
     )
+    IMPROVES = Signal(
+        0.9,
+        "{0!s} brings the result nearer to the expected one{1!s}.",
+        "an edit here improves the result",
+        fitted=False,
+    )
     CHANGES, CHANGES_ONLY_IT = (
         Signal(p, "{0!s} changes how the test fails{1!s}.", "an edit here changes the wrong result", fitted=False)
         for p in (0.3, 0.8)

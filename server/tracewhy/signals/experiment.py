@@ -29,8 +29,8 @@ def edits(case: Case) -> Observations:
     cured = [unit for unit, own in by_unit.items() if any(reruns.is_cured_by(trial) for trial, _ in own)]
     spared = [u for u, own in by_unit.items() if any(e >= Effect.CHANGES and not trial.broken for trial, e in own)]
     for unit, own in by_unit.items():
-        felt = [trial for trial, effect in own if effect is not Effect.NONE]
-        if not felt:
+        felt = [trial for trial, effect in own if effect >= Effect.CHANGES]
+        if all(effect is Effect.NONE for _, effect in own):
             yield Observation(Tried.IDLE, unit, min(len(own) / 6, 1))
         yield Observation(Tried.BREAKS_NEIGHBOURS, unit, sum(bool(trial.broken) for trial in felt) / (len(felt) + 1))
         for trial in (trial for trial in felt if not trial.broken):
@@ -46,6 +46,8 @@ def _signs(trial: Trial, effect: Effect, cured: int, spared: int) -> list[tuple[
     signs: list[tuple[Signal, float]] = []
     if effect >= Effect.CHANGES:
         signs += [(Tried.CHANGES, 1), *[(Tried.CHANGES_ONLY_IT, max(spared, 1) ** -0.5)] * (not trial.broken)]
+    if effect is Effect.IMPROVES:
+        signs.append((Tried.IMPROVES, 0.5 if trial.broken else 1))
     if effect is Effect.ADVANCES:
         signs.append((Tried.ADVANCES, 0.5 if trial.broken else 1))
     if effect is Effect.PASSES:

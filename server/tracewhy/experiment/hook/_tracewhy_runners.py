@@ -46,6 +46,7 @@ class _Runners:
         self._start_up = StartUp() if os.environ.get("TRACEWHY_TRIAL_RECORD") else None
         self._error: BaseException | None = None
         self._has_passed = False
+        self._compared: tuple[object, object] | None = None
 
     def _serve(self, tests: dict[str, Any], run: Any, after_fork: Callable[[], None] = lambda: None) -> None:
         del os.environ["TRACEWHY_TRIAL_TESTS"]  # a runner that a test starts is left alone
@@ -102,9 +103,10 @@ class _Runners:
 
     def pytest_runtestloop(self, session: Any) -> bool:
         def name_of(item: Any) -> str:
-            printed = session.config.cwd_relative_nodeid(item.nodeid).replace(os.sep, "/")
+            path = os.path.relpath(getattr(item, "path", None) or str(item.fspath))
+            printed = "::".join([path.replace(os.sep, "/"), *item.nodeid.split("::")[1:]])
             fitting = (name for name in _WANTED if f"/{printed}".endswith((f"/{name}", f"::{name.replace('.', '::')}")))
-            return next(fitting, str(printed))
+            return next(fitting, printed)
 
         def capture_anew() -> None:  # the forks would share one file
             if capture := session.config.pluginmanager.getplugin("capturemanager"):
@@ -116,7 +118,7 @@ class _Runners:
         return True
 
     def _run_item(self, item: Any, following: Any) -> BaseException | bool:
-        self._error, self._has_passed = None, False
+        self._error, self._has_passed, self._compared = None, False, None
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # writing it takes longer than most tests
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         return self._error or self._has_passed
@@ -129,6 +131,10 @@ class _Runners:
     def pytest_exception_interact(self, call: Any) -> None:
         if call.excinfo is not None and (self._error is None or self._error.__traceback__ is None):
             self._error = call.excinfo.value
+            vars(self._error)["tracewhy_compared"] = self._compared
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._compared = (left, right) if op == "==" else None
 
     for _hook in (pytest_configure, pytest_runtestloop):
         vars(_hook)["pytest_impl"] = {"tryfirst": True}

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _SPARE_BYTES = 1 << 30
 _POLL_SECONDS = 0.001
+_COMPARED = 600  # characters
 # These open their connections in C, where no audit hook sees them.
 _DRIVERS = ("psycopg2", "psycopg", "MySQLdb", "pyodbc", "pymssql", "cx_Oracle", "oracledb", "grpc", "confluent_kafka")
 _VOLATILE = r"0x[0-9a-fA-F]+|\bid='\d+'|[\w/\\:.~-]*tracewhy-[^\s'\"]*"
@@ -85,7 +86,7 @@ class Server:
         import gc
 
         self._guard.is_paused = False
-        for name in modules:
+        for name in (*modules, "difflib", "tempfile", "zlib"):
             try:
                 __import__(name)
             except (Exception, SystemExit):
@@ -135,7 +136,7 @@ class Server:
         results.write(dumps(result).encode() + b"\n")
 
     def _run_all(self, order: Json) -> dict[str, Json]:
-        """The neighbours run only if a test did not fail as `before`, and only until one of them fails."""
+        """The neighbours run only if a test has moved on from how it failed `before`, and only until one of them fails."""
         names = [name for name in (*order["tests"], *order["neighbours"]) if name in self._tests]
         outcomes: dict[str, Json] = {}
         is_changed, enough = not order["before"], monotonic() + order["seconds"] / 2
@@ -151,10 +152,34 @@ class Server:
             outcome = outcomes[name] = {**(tracer.stop() if tracer else {}), "seconds": monotonic() - started}
             outcome["failure"] = None if isinstance(ending, bool) else _described(ending)
             outcome["skipped"] = ending is False
-            is_changed |= outcome["failure"] != order["before"].get(name)
+            outcome["likeness"] = _likeness(ending) if isinstance(ending, AssertionError) and not is_neighbour else None
+            is_changed |= _has_moved(order["before"].get(name), outcome["failure"])
             if is_neighbour and order["before"] and outcome["failure"]:
                 break
         return outcomes
+
+
+def _has_moved(before: list[Any] | None, now: list[Any] | None) -> bool:
+    """It passes, gets further, or fails in the same place with another message. To crash sooner says little."""
+    return not (before and now) or (now != before and (now[:3] == before[:3] or now[1] > before[1]))
+
+
+def _likeness(error: AssertionError) -> float | None:
+    """Of the two values that an assertion compared, from 0 to 1."""
+    from difflib import SequenceMatcher
+
+    compared, traceback = vars(error).get("tracewhy_compared"), error.__traceback__
+    while traceback and not compared:
+        if traceback.tb_frame.f_code.co_name == "assertEqual":
+            compared = [traceback.tb_frame.f_locals.get(name) for name in ("first", "second")]
+        traceback = traceback.tb_next
+    try:
+        left, right = compared or ()
+        if {type(left), type(right)} <= {int, float}:
+            return float(1 / (1 + abs(left - right)))
+        return SequenceMatcher(None, repr(left)[:_COMPARED], repr(right)[:_COMPARED], autojunk=False).ratio()
+    except Exception:
+        return None  # nothing was compared, or it cannot be shown
 
 
 def _described(error: BaseException) -> list[Any]:

@@ -145,7 +145,7 @@ MEANINGS = (
         "the request has no `{key}`", "{place} requires `{key}` in `request.{part}`, and this request did not send it.",
         'If it is optional, write `request.{part}.get("{key}")`; if not, send it under that name.', is_settled=False),
     Meaning("form_key_not_sent", got("400"),
-        (Given(FUNCTIONS, SENDS + ARGS + r"\bdata=\{", "request"),
+        (Given(FUNCTIONS, SENDS + ARGS + r"\bdata=[{\w]", "request"),
          At(HANDLER, r"""\brequest\.form\[["'](?P<at>[\w-]+)["']\]"""),
          Unless(FUNCTIONS, r"""["']{at}["']""")),
         "the request has no `{at}`",

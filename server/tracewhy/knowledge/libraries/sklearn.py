@@ -36,7 +36,7 @@ MEANINGS = (
         "{place} passes one dimension to `{call}`, which takes a row for each sample and a column for each feature.",
         'For one sample, write `[sample]` or `.reshape(1, -1)`; for one feature, `df[["name"]]` or `.reshape(-1, 1)`.',
         is_settled=False),
-    Meaning("split_order", _UNEQUAL,
+    Meaning("split_order", r"^ValueError: ",
         (At(REACHED, r"(?P<at>(?P<a>\w*train\w*), (?P<b>\w*train\w*), (?P<c>\w+), (?P<d>\w+)) = "
             r"\(?\s*[\w.]*split\w*\("), Given(REACHED, r"(?:return|{d} =) \(?\s*[\w.]*train_test_split\(")),
         "the results of `train_test_split` are in another order",

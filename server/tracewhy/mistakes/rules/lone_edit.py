@@ -25,7 +25,9 @@ def find(case: Case) -> Iterator[Diagnosis]:
     runs_new_code = any(frame.file in case.workspace.files.untracked and not frame.is_test for frame in case.frames)
     if not is_ours or runs_new_code or len(changed) > _MOST_FILES:
         return
-    edits = [(file, lines) for file in changed if (lines := _changed_lines(case, file))]
+    edits = [
+        (file, lines) for file in changed if not case.has_new_tests(file) and (lines := _changed_lines(case, file))
+    ]
     reached = [
         (file, near) for file, lines in edits if (near := [line for line in lines if _is_reachable(case, file, line)])
     ]
