@@ -14,7 +14,7 @@ from benchmarks.bugs.apps import load_apps
 from benchmarks.bugs.cases import SETS, load_cases
 from benchmarks.bugs.extract import Example, extract_all, load_examples
 from benchmarks.bugs.figures import groups, share, table
-from benchmarks.bugs.fit import FOLDS, Fitted, Fitter
+from benchmarks.bugs.fit import FOLDS, Fitter, save
 from tracewhy.rank.scoring import WEIGHTS_FILE
 
 # These sum up the other signals, and would bring a family back in by the side door.
@@ -58,11 +58,12 @@ def main() -> None:
         fitted, held_out = fitter.fit(without=fold)
         outcomes += held_out
         for repo in (repo for repo, its_fold in fitter.folds.items() if its_fold == fold):
-            _save(fitted, args.work / "held-out" / f"{repo}.json")
+            save(fitted, args.work / "held-out" / f"{repo}.json")
     print(table(outcomes))
     (args.work / "outcomes.pickle").write_bytes(pickle.dumps(outcomes))
     if args.write:
-        _save(fitter.fit()[0], WEIGHTS_FILE)
+        # The weights of an experiment are fitted by `benchmarks.experiments`.
+        save(json.loads(WEIGHTS_FILE.read_text(encoding="utf-8")) | fitter.fit()[0], WEIGHTS_FILE)
     if args.ablate:
         _ablate(examples)
 
@@ -77,11 +78,6 @@ def _ablate(examples: list[Example]) -> None:
             *(f"{name} {share(its, 1)}/{share(its, 5)};" for name, its in ranks.items()),
             flush=True,
         )
-
-
-def _save(fitted: Fitted, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(fitted, indent=1, sort_keys=True) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from tracewhy.capture.recording import read_recording
 from tracewhy.diagnose.case import Case, open_case
 from tracewhy.guard import Guard
 from tracewhy.mistakes import diagnose
-from tracewhy.model import Definition
+from tracewhy.model import Definition, Report
 from tracewhy.pipeline import locate
 from tracewhy.rank.candidates import collect, strengths
 from tracewhy.rank.lines import describe_lines
@@ -25,6 +25,7 @@ from tracewhy.rank.scoring import Features, abstain_features, calibration_featur
 from tracewhy.rank.verdict import is_unrelated
 from tracewhy.recording import Recording
 from tracewhy.recording.coverage import load
+from tracewhy.recording.variables import with_variables
 from tracewhy.semantics.search import unit_at
 from tracewhy.workspace import Workspace
 
@@ -101,14 +102,16 @@ def _extract_repository(cases: list[Bug], clones: Path, work: Path, environments
 
 
 def _extract(bug: Bug, workspace: Workspace) -> Example:
+    recording = read_recording(bug.coverage, with_lines=True) if bug.coverage else Recording()
+    return extract(bug, bug.text, workspace, recording)
+
+
+def extract(bug: Bug, source: str | Report, workspace: Workspace, recording: Recording) -> Example:
     started, guard = time.process_time(), Guard()
-    report = locate(bug.text, workspace)
-    recorded = bug.coverage and read_recording(bug.coverage, with_lines=True).lines
-    coverage = load(workspace, recorded) if recorded else None
+    report = with_variables(locate(source, workspace), recording.errors)
+    coverage = load(workspace, recording.lines) if recording.lines else None
     failures = chosen_failures(report).values()
-    asked = [
-        _question(bug, open_case(workspace, f, report, guard, coverage, None, Recording()), guard) for f in failures
-    ]
+    asked = [_question(bug, open_case(workspace, f, report, guard, coverage, None, recording), guard) for f in failures]
     if guard.skipped:
         print(bug.id, *guard.skipped, flush=True)
     frames = [frame for failure in report.failures for error in failure.errors for frame in error.frames]

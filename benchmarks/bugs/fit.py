@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -87,16 +89,16 @@ class Fitter:
         fitted: Fitted = {
             "calibration": self._calibrate(used, _CALIBRATION_PARTS if calibrate else 0),
             "definitions": {
-                kind: _with_priors(_named(self._problem, row)) for kind, row in zip(KINDS, weights, strict=True)
+                kind: _with_priors(named(self._problem, row)) for kind, row in zip(KINDS, weights, strict=True)
             },
             "small": {
-                kind: {name: w for name, w in _named(self._small, row).items() if w and SIGNALS[name].fitted}
+                kind: {name: w for name, w in named(self._small, row).items() if w and SIGNALS[name].fitted}
                 if kind in _APP_KINDS
                 else {}
                 for kind, row in zip(KINDS, corrections, strict=True)
             },
-            "diagnoses": _hit_counts(pair for pair, is_used in zip(self._asked, used, strict=True) if is_used),
-            "lines": _named(self._lines, line_weights),
+            "diagnoses": hit_counts(pair for pair, is_used in zip(self._asked, used, strict=True) if is_used),
+            "lines": named(self._lines, line_weights),
         }
         by_question = {id(question): its for (_, question), its in zip(self._asked, chances, strict=True)}
         held_out = (example for example in self._examples if self.folds[example.case.repo] == without)
@@ -127,7 +129,12 @@ class Fitter:
         return {kind: fit_calibration(its_firsts, names) for kind, its_firsts in firsts.items()}
 
 
-def _named(problem: Problem, weights: Vector) -> dict[str, float]:
+def save(fitted: Fitted, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(fitted, indent=1, sort_keys=True) + "\n", encoding="utf-8")
+
+
+def named(problem: Problem, weights: Vector) -> dict[str, float]:
     return {name: round(float(weight), 3) for name, weight in zip(problem.names, weights, strict=True)}
 
 
@@ -144,7 +151,7 @@ def _circumstances(question: Question) -> Features:
     return question.circumstances | {"small": smallness(len(question.candidates))}
 
 
-def _hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int]]:
+def hit_counts(asked: Iterable[tuple[Example, Question]]) -> dict[str, list[int]]:
     """A mistake that fails several tests, or is scored in two sets, counts once."""
     counts: dict[str, list[int]] = {}
     found = ((example, each) for example, question in asked for each in question.diagnoses)

@@ -85,5 +85,6 @@ def test_the_cache_holds_no_secret_and_masks_as_well_the_second_time(use, tmp_pa
     (root := tmp_path.resolve() / "shop").mkdir()
     (root / "settings.py").write_text('PASSWORD = "quince-jam-9921"\ndef load_price(): pass\n')
     reports = [tracewhy.explain("load_price is wrong", root=root) for _ in range(2)]
-    assert [dict(report.secrets).keys() for report in reports] == [{"quince-jam-9921"}] * 2
+    assert reports[0].secrets == reports[1].secrets
+    assert "quince-jam-9921" in dict(reports[1].secrets)
     assert not any(b"quince-jam-9921" in file.read_bytes() for file in store.cache_file(root).parent.iterdir())

@@ -172,6 +172,8 @@ class Case:
         units = [*self.reached, *(hop.definition for hop in self.values.hops)]
         files = list(dict.fromkeys(unit.file for unit in units))
         texts = [self.workspace.file(unit.file).own_text(unit) for unit in dict.fromkeys(units)]
+        scripts = (frame.body for frame in self.frames if frame.definition.is_module)
+        texts += [e.text for body in scripts for e in body.expressions if e.is_string]
         classes = dict.fromkeys(filter(None, map(self.symbols.class_of, units)))
         texts += [f'"{name}"' for cls in classes for name in self._implied_templates(cls)]
         for text in texts:  # it grows, since a template names others

@@ -6,7 +6,7 @@ import json
 import math
 import os
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ Features = dict[str, float]
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 BELOW_HIGH = 0.79  # the most that anything but a diagnosis or an experiment can earn
+FIRST_SCORE = "first_score"  # among an experiment's weights, that of the score without them
 VERIFIED = "verified"  # the kind of every diagnosis whose fix was tried and passed
 
 _HIGHEST = 0.97
@@ -40,29 +41,28 @@ class Model:
     line_weights: Mapping[str, float]
     calibration: Mapping[str, float]  # on the log-odds and the circumstances
     diagnoses: Mapping[str, Sequence[int]]  # for each kind, how often it was right, and of how many
+    additions: Mapping[str, float] = field(default_factory=dict)  # to the weights, after an experiment
 
     @staticmethod
     def of(fitted: Mapping[str, Any], kind: str, candidates: int) -> Model:
         weights, corrections, calibration = (fitted[key][kind] for key in ("definitions", "small", "calibration"))
         return Model(weights, corrections, smallness(candidates), fitted["lines"], calibration, fitted["diagnoses"])
 
-    def after_experiment(self, fitted: Mapping[str, Any], *, has_trials: bool) -> Model:
-        """`fitted` has what to add to each weight once edits were tried, and how often a verified fix is right."""
+    def after_experiment(self, fitted: Mapping[str, Any], *, has_mutants: bool) -> Model:
+        """`fitted` says how often a verified fix is right, and how the weights change once edits were tried."""
         model = replace(self, diagnoses={**self.diagnoses, **fitted["diagnoses"]})
-        if not has_trials:
+        if not has_mutants:
             return model
-        weights = {name: self.weights.get(name, prior(name)) + w for name, w in fitted["definitions"].items()}
         lines = {name: self.line_weights.get(name, line_prior(name)) + w for name, w in fitted["lines"].items()}
-        return replace(
-            model,
-            weights={**self.weights, **weights},
-            line_weights={**self.line_weights, **lines},
-            calibration=fitted["calibration"],
-        )
+        lines = {**self.line_weights, **lines}
+        return replace(model, additions=fitted["definitions"], line_weights=lines, calibration=fitted["calibration"])
 
     def weight(self, signal: Signal) -> float:
         correction = self.corrections.get(signal.name, signal.among_few)
-        return self.weights.get(signal.name, signal.prior) + self.smallness * correction
+        weight = self.weights.get(signal.name, signal.prior) + self.smallness * correction
+        if not self.additions:
+            return weight
+        return (1 + self.additions[FIRST_SCORE]) * weight + self.additions.get(signal.name, 0)
 
     def score(self, strengths: Mapping[Signal, float]) -> float:
         return math.fsum(self.weight(signal) * strength for signal, strength in strengths.items())
@@ -104,7 +104,7 @@ def load_model(case: Case, candidates: int) -> Model:
     if not (case.reruns.trials and "experiment" in fitted):
         return model
     return model.after_experiment(
-        fitted["experiment"], has_trials=any(t.change.is_mutation for t in case.reruns.trials)
+        fitted["experiment"], has_mutants=any(t.change.is_mutation for t in case.reruns.trials)
     )
 
 

@@ -63,15 +63,14 @@ class Symbols(Names):
         """The project classes that a value is or is an instance of, or the module or object literal that it is."""
         return self._types(expression, scope, depth + 1) if depth <= _MAX_DEPTH else []
 
-    def fixtures(self, name: str, scope: Definition) -> list[Definition]:
-        """The pytest fixture that a test's parameter asks for."""
-        folders = scope.file.split("/")[:-1]
+    def fixtures(self, name: str | None, scope: Definition) -> list[Definition]:
+        """The pytest fixture that a test's parameter asks for; with no name, all that it could ask for."""
+        folders, found = scope.file.split("/")[:-1], list[Definition]()
         files = [scope.file, *("/".join([*folders[:n], "conftest.py"]) for n in range(len(folders), -1, -1))]
-        for file in files:
-            named = self.workspace.outline(file).named(name) if file in self.workspace.files else []
-            if found := [d for d in named if d != scope and self.workspace.body(d).is_decorated("fixture")]:
-                return found
-        return []
+        for outline in (self.workspace.outline(file) for file in dict.fromkeys(files) if file in self.workspace.files):
+            named = outline.definitions if name is None else outline.named(name) if not found else ()
+            found += [d for d in named if d != scope and self.workspace.body(d).is_decorated("fixture")]
+        return found
 
     def is_external(self, expression: Expression, scope: Definition) -> bool:
         """The expression starts from a literal, a built-in or something imported from a library."""

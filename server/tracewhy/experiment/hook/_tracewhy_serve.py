@@ -136,7 +136,7 @@ class Server:
         results.write(dumps(result).encode() + b"\n")
 
     def _run_all(self, order: Json) -> dict[str, Json]:
-        """The neighbours run only if a test has moved on from how it failed `before`, and only until one of them fails."""
+        """The neighbours run only if a test has moved on from how it failed `before`, and until one fails."""
         names = [name for name in (*order["tests"], *order["neighbours"]) if name in self._tests]
         outcomes: dict[str, Json] = {}
         is_changed, enough = not order["before"], monotonic() + order["seconds"] / 2
@@ -168,13 +168,14 @@ def _likeness(error: AssertionError) -> float | None:
     """Of the two values that an assertion compared, from 0 to 1."""
     from difflib import SequenceMatcher
 
-    compared, traceback = vars(error).get("tracewhy_compared"), error.__traceback__
+    compared: Any = vars(error).get("tracewhy_compared")
+    traceback = error.__traceback__
     while traceback and not compared:
         if traceback.tb_frame.f_code.co_name == "assertEqual":
             compared = [traceback.tb_frame.f_locals.get(name) for name in ("first", "second")]
         traceback = traceback.tb_next
     try:
-        left, right = compared or ()
+        left, right = compared
         if {type(left), type(right)} <= {int, float}:
             return float(1 / (1 + abs(left - right)))
         return SequenceMatcher(None, repr(left)[:_COMPARED], repr(right)[:_COMPARED], autojunk=False).ratio()

@@ -17,11 +17,10 @@ def find(case: Case) -> Iterator[Diagnosis]:
     if not missing:
         return
     frame, wanted, text = case.frames[0], missing[1], case.workspace.text
-    fixtures = [each for name in case.symptom.offered for each in case.symbols.fixtures(name, frame.definition)]
     files = [file for file in case.search.project_files if file.endswith(".py")]
     idle = [
         fixture
-        for fixture in fixtures
+        for fixture in case.symbols.fixtures(None, frame.definition)
         if "autouse" not in text(fixture.file).between(fixture.first_line, fixture.line)
         and sum(len(re.findall(rf"\b{fixture.name}\b", text(file).text)) for file in files) == 1
     ]
