@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tracewhy.diagnose.case import Case
-from tracewhy.model import Definition, Diagnosis, Report, Suspect, Verdict
+from tracewhy.model import Definition, Diagnosis, Origin, Report, Suspect, Verdict
 from tracewhy.rank.candidates import Candidates
 from tracewhy.rank.relevance import is_problem_report
 from tracewhy.signals.catalog import Named, Quoted, Stack
@@ -27,9 +27,12 @@ def is_unrelated(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnos
         return False
     is_quoted = any(item.signal.family is Quoted and item.strength >= 0.5 for item in found)
     if case.failure and not case.has_prose:
-        has_frames = any(error.frames for error in case.failure.errors)
+        frames = [frame for error in case.failure.errors for frame in error.frames]
         is_echoed = any(item.signal.family is Stack for item in found)
-        return has_frames and not (is_quoted or is_echoed or case.test)
+        # What was typed at a prompt names no file, but may still fail on one of the project's classes.
+        is_typed_in = not any(language_of(frame.printed.file or "") for frame in frames)
+        is_ours = any(f.origin is Origin.IN_PROJECT for f in frames) or (is_typed_in and case.offending_classes)
+        return bool(frames) and not (is_quoted or is_echoed or is_ours or case.test)
     if not (case.failure or is_problem_report(case.prose) or (is_quoted and case.prose.strip().count("\n") < 1)):
         return True
     is_named = any(item.signal.family is Named and item.strength >= 0.5 for item in found)

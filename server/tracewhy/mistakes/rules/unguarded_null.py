@@ -21,6 +21,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     origins = {origin.hop.location: origin for origin in case.values.origins if origin.hop.strength >= _SURE_FROM}
     if (
         case.symptom.fault is not Fault.NULL
+        or case.near.endswith((".java", ".go"))  # their values are not followed far enough to know the only source
         or len(origins) != 1
         or not case.operands
         or not case.operands[0][1].is_certain
