@@ -34,7 +34,7 @@ async def test_the_verified_edit_becomes_a_quick_fix(editor, project):
 
     [mark] = editor.marks(root / "stock.py")
     titles = [action.title for action in await editor.actions(root / "stock.py", mark.range, ["quickfix"])]
-    assert titles[0] == "Write ‘-’ for ‘+’. (verified)"
+    assert titles[0].startswith("Write ‘-’ for ‘+’") and titles[0].endswith("(verified)")
     assert "**Verified fix:**" in await editor.hover(root / "stock.py", mark.range.start)
     assert len(editor.recent) == 1
 

@@ -149,5 +149,8 @@ class Lab:
             "PWD": str(here),
             "PYTHONDONTWRITEBYTECODE": "1",
             "NODE_OPTIONS": f"{environment.get('NODE_OPTIONS', '')} {preload}".strip(),
+            # These two would write under a new name each time, which the guard could not know.
+            "COVERAGE_FILE": str(self._temporary / "coverage"),
+            "HYPOTHESIS_STORAGE_DIRECTORY": str(self._temporary / "hypothesis"),
             **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(self._temporary)),
         }
