@@ -12,7 +12,7 @@ from benchmarks.bugs.softmax import Choice, Problem, Vector, fit_calibration
 from tracewhy.rank.scoring import FIRST_SCORE, VERIFIED, Features, Model
 from tracewhy.signals.signal import SIGNALS
 
-PULL, LINE_PULL = 2.0, 2.0
+PULL, LINE_PULL = 5.0, 5.0
 _FAMILIES = ("tried.", "ran.", "covered.", "abstain.always")
 _NO_KINDS = 1e3  # a pull so strong that the one kind has no weights of its own
 

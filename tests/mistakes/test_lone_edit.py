@@ -70,13 +70,13 @@ def test_a_reworded_comment_is_no_edit(claims_after):
     assert not claims_after(commented, "app.py", "evenly", "in equal parts")
 
 
-@pytest.mark.parametrize(("tests", "is_blamed"), [("{old}{new}", False), ("{changed}", True)])
+@pytest.mark.parametrize(("tests", "is_blamed"), [("{old}{new}", False), ("{tightened}", False), ("{broken}", True)])
 def test_a_new_test_that_fails_is_not_the_edit_at_fault(project, git, explained, tests, is_blamed):
     code = "--- prices.py\ndef rounded(cents):\n    return int(cents)\n--- test_prices.py\nfrom prices import rounded\n"
     old, new = "def test_whole():\n    assert rounded(2.0) == 2\n", "def test_half():\n    assert rounded(2.7) == 3\n"
     root = project(code + old)
     for words in (["init"], ["add", "."], ["commit", "-m", "Round prices"]):
         git(root, *words)
-    tests = tests.format(old=old, new=new, changed=old.replace("== 2", "== 20"))
+    tests = tests.format(old=old, new=new, tightened=old.replace("2.0", "1.9"), broken=old.replace("2.0", "2 / 0"))
     report = explained(f"{code}{tests}--- run\npython -m pytest\n")
     assert report.suspects[0].file == ("test_prices.py" if is_blamed else "prices.py")

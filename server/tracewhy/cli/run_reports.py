@@ -110,7 +110,7 @@ class Reporter:
         workspace = self._project.snapshot()
         recording = read_recording(self._scratch, with_lines=self._args.coverage)
         located = replace(pipeline.locate(parsed, workspace), frameworks=detect(workspace, self._args.command))
-        if self._lab and located.failures:
+        if self._lab:
             report = self._experiment(located, workspace, recording, self._lab)
         else:
             report = pipeline.rank(located, workspace, recording=recording, cancelled=cancelled)

@@ -200,13 +200,6 @@ class Case:
         models = [self.workspace.body(d).value for d in self.symbols.member(view, "model")] if ends else []
         return [f"{model.name.lower()}{ends[0]}" for model in models if model]
 
-    def has_new_tests(self, file: str) -> bool:
-        """A test file that has grown since the last commit. A new test that fails has found a bug, not made one."""
-        if not (self.test and is_test(file)):
-            return False
-        committed = self.workspace.history.committed(file)
-        return len(committed.lines if committed else ()) < len(self.workspace.text(file).lines)
-
     def uses_package(self, name: str) -> bool:
         """A frame lies in it, or the project mentions it. The package's own repository does not count."""
         files = self.workspace.files

@@ -38,7 +38,7 @@ class OnTests:
         self._lab, self._report, self._workspace, self._findings = lab, report, workspace, findings
         self._failures: dict[str, list[Any]] = {}  # how each test fails with no edit
         self._likeness: dict[str, float | None] = {}  # of the values that it then compares
-        self._unsteady: set[str] = set()  # those whose message differs from run to run
+        self._unsteady: set[str] = set()  # those whose failure differs from run to run
         self._neighbours: dict[str, Course] = {}
         self._seconds: dict[str, float] = {}
         self._at_once = 1
@@ -75,7 +75,7 @@ class OnTests:
         self._workers.prepare(dict.fromkeys(name for _, result in results for name in result["imported"]))
         runs = {test: [result["outcomes"][test] for name, result in results if name == test] for test in tests}
         for test, (first, second) in runs.items():
-            if first["failure"] and second["failure"] and first["failure"][:3] == second["failure"][:3]:
+            if first["failure"] and second["failure"]:
                 self._failures[test], self._seconds[test] = second["failure"], second["seconds"]
                 self._likeness[test] = second["likeness"]
                 self._unsteady |= {test} if first["failure"] != second["failure"] else set()
@@ -176,9 +176,9 @@ class OnTests:
         before, now = self._failures[test], outcome["failure"]
         if now is None:
             return Effect.PASSES
+        if now == before or test in self._unsteady:
+            return Effect.NONE
         if now[:3] == before[:3]:
-            if now == before or test in self._unsteady:
-                return Effect.NONE
             is_closer = (outcome["likeness"] or 0) > (self._likeness[test] or 0) and self._likeness[test] is not None
             return Effect.IMPROVES if is_closer else Effect.CHANGES
         return Effect.ADVANCES if now[1][0] == before[1][0] and now[1][1] > before[1][1] else Effect.CRASHES

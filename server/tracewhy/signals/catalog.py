@@ -169,6 +169,7 @@ class Tried(Family):
         for p in (0.3, 0.8)
     )
     SPARES_NEIGHBOURS, BREAKS_NEIGHBOURS, IDLE = (Signal(p, fitted=False) for p in (0.3, -0.3, -1.0))
+    SENSITIVE, MOVES_ALL, CURES_BY_FORCING = (Signal(fitted=False) for _ in range(3))
 
 
 class Ran(Family):

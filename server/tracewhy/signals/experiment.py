@@ -33,6 +33,7 @@ def edits(case: Case) -> Observations:
         if all(effect is Effect.NONE for _, effect in own):
             yield Observation(Tried.IDLE, unit, min(len(own) / 6, 1))
         yield Observation(Tried.BREAKS_NEIGHBOURS, unit, sum(bool(trial.broken) for trial in felt) / (len(felt) + 1))
+        yield Observation(Tried.SENSITIVE, unit, len(felt) / (len(own) + 2))
         for trial in (trial for trial in felt if not trial.broken):
             yield Observation(Tried.SPARES_NEIGHBOURS, unit, 0.5 + trial.neighbours / 12, line=trial.location.line)
         for trial, effect in sorted(own, key=lambda pair: (not pair[0].broken, -[*Change].index(pair[0].change))):
@@ -46,6 +47,7 @@ def _signs(trial: Trial, effect: Effect, cured: int, spared: int) -> list[tuple[
     signs: list[tuple[Signal, float]] = []
     if effect >= Effect.CHANGES:
         signs += [(Tried.CHANGES, 1), *[(Tried.CHANGES_ONLY_IT, max(spared, 1) ** -0.5)] * (not trial.broken)]
+        signs.append((Tried.MOVES_ALL, sum(each >= Effect.CHANGES for each in trial.effects.values()) / 3))
     if effect is Effect.IMPROVES:
         signs.append((Tried.IMPROVES, 0.5 if trial.broken else 1))
     if effect is Effect.ADVANCES:
@@ -55,6 +57,7 @@ def _signs(trial: Trial, effect: Effect, cured: int, spared: int) -> list[tuple[
         signs += [(Tried.PASSES, 1), (Tried.PASSES_ALL, passed / len(trial.effects))]
         if not trial.broken:
             signs += [(Tried.CURES, 1), (Tried.CURES_ALONE, 1 / cured), (Tried.CURES_CHECKED, trial.neighbours / 6)]
+            signs += [(Tried.CURES_BY_FORCING, 1)] * (trial.change is Change.FORCE)
             signs += [(Tried.CURES_SIMPLY, 1)] * (trial.change in (Change.OPERATOR, Change.ORDER))
     return signs
 

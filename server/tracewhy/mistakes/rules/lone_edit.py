@@ -26,7 +26,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     if not is_ours or runs_new_code or len(changed) > _MOST_FILES:
         return
     edits = [
-        (file, lines) for file in changed if not case.has_new_tests(file) and (lines := _changed_lines(case, file))
+        (file, lines) for file in changed if not _is_new_demand(case, file) and (lines := _changed_lines(case, file))
     ]
     reached = [
         (file, near) for file, lines in edits if (near := [line for line in lines if _is_reachable(case, file, line)])
@@ -52,6 +52,15 @@ def find(case: Case) -> Iterator[Diagnosis]:
             f"{claim}.",
             check=check,
         )
+
+
+def _is_new_demand(case: Case, file: str) -> bool:
+    """A test that was just written or tightened, and that the product fails, has found a bug and not made one."""
+    if not (case.test and is_test(file)) or file.endswith("conftest.py"):
+        return False
+    committed, now = case.workspace.history.committed(file), case.workspace.text(file)
+    has_grown = committed is None or len(committed.lines) < len(now.lines)
+    return has_grown or case.is_failed_check or not all(frame.is_test for frame in case.frames)
 
 
 def _has_test(case: Case) -> bool:

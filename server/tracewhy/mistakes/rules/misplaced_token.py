@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from tracewhy.diagnose.case import Case
 from tracewhy.mistakes.complaints import quoted_complaint
 from tracewhy.model import Diagnosis, Error, Fix, Location
-from tracewhy.syntax.languages import TextKind, text_kind
+from tracewhy.syntax.languages import TextKind, is_peripheral, text_kind
 from tracewhy.text.sentences import say
 
 _POSITION = re.compile(r"(?i)\b(?:line|row)[: ]+(\d{1,6})(?:,? col(?:umn)?[: ]+(\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
@@ -27,6 +27,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if position := _POSITION.search(error.message[:300].partition("\n")[0]):
             line, column = int(position[1] or position[3]), int(position[2] or position[4] or 0)
             files = (file for file in case.search.data_files if text_kind(file) is not TextKind.ENVIRONMENT)
+            files = (file for file in files if file in case.files_reached or not is_peripheral(file))
             fits = {file: fit for file in files if (fit := _fit(case, error, Location(file, line), column))}
             best = [file for file in fits if fits[file] == max(fits.values())]
             if len(best) == 1:
