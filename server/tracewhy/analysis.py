@@ -15,14 +15,12 @@ from tracewhy.mistakes import diagnose
 from tracewhy.model import Error, Failure, Report, Verdict
 from tracewhy.rank.candidates import collect
 from tracewhy.rank.causes import find_causes, most_varied
-from tracewhy.rank.suspects import merge_suspects, rank_suspects
+from tracewhy.rank.suspects import MAX_RANKED_FAILURES, merge_suspects, rank_suspects
 from tracewhy.rank.verdict import conclude, is_unrelated
 from tracewhy.recording import Recording
 from tracewhy.recording.coverage import Coverage
 from tracewhy.recording.variables import with_variables
 from tracewhy.workspace import Workspace
-
-MAX_RANKED_FAILURES = 5
 
 
 def chosen_failures(report: Report) -> dict[int, Failure | None]:

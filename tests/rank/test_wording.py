@@ -109,3 +109,13 @@ def test_build_output_without_a_source_map_names_the_function(explained):
     )
     assert (report.verdict, report.suspects[0].function) == ("suspects", "lineTotal")
     assert "no source map confirms the line" in said(report)
+
+
+def test_a_crash_in_a_script_s_test_compares_no_values(explained):
+    report = explained("""
+        --- page.test.js
+        require("node:test")("it renders", () => document.title);
+        --- run
+        node --test --test-reporter=spec
+    """)
+    assert [(failure.test.expected, failure.test.actual) for failure in report.failures] == [(None, None)]

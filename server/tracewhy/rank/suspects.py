@@ -20,6 +20,7 @@ from tracewhy.signals.signal import Family, Observation
 from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.text.sentences import capitalized, say
 
+MAX_RANKED_FAILURES = 5
 MAX_SUSPECTS = 10
 _MAX_EVIDENCE = 4
 _CONTEXT_LINES = 3
@@ -57,9 +58,9 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     ranked = [failure for failure in failures if failure.suspects]
     are_tests = all(failure.test for failure in ranked)
     by_definition: dict[Definition, list[Suspect]] = {}
-    crashes = [failure for failure in ranked if not failure.test]
+    crashes = [f for f in ranked if not f.test and (raised_in_product(f) or f.suspects[0].diagnosis)]
     for failure in ranked:
-        is_an_echo = any(map(raised_in_product, crashes)) and failure.test and not raised_in_product(failure)
+        is_an_echo = crashes and failure.test and not raised_in_product(failure)
         for suspect in failure.suspects:
             share = _ECHO if is_an_echo and not suspect.diagnosis else 1
             by_definition.setdefault(suspect.definition, []).append(
@@ -69,13 +70,14 @@ def merge_suspects(failures: Sequence[Failure]) -> tuple[Suspect, ...]:
     for definition, entries in by_definition.items():
         best = max(entries, key=lambda suspect: suspect.confidence)
         # A diagnosis stands on its own facts, whatever the other failures point to.
-        is_crash = any(crash.suspects[0].definition == definition and raised_in_product(crash) for crash in crashes)
+        is_crash = any(crash.suspects[0].definition == definition for crash in crashes)
         is_shared = any(failure.test for failure in ranked) and not best.diagnosis and not is_crash
         confidence = scoring.merged_confidence([s.confidence for s in entries], len(ranked), share_a_cause=is_shared)
         leading = sum(failure.suspects[0].definition == definition for failure in ranked)
-        text = (
-            f"It is the first suspect of {leading} of the {len(ranked)} {'failing tests' if are_tests else 'failures'}."
+        which = ("failing tests" if are_tests else "failures") + " that were ranked" * (
+            len(ranked) >= MAX_RANKED_FAILURES
         )
+        text = f"It is the first suspect of {leading} of the {len(ranked)} {which}."
         evidence = best.evidence + (Evidence("shared_cause", text, 0.0),) * (leading > 1)
         merged.append(replace(best, confidence=round(confidence, 4), evidence=evidence))
     return tuple(sorted(merged, key=lambda suspect: -suspect.confidence)[: 2 * MAX_SUSPECTS])
@@ -94,7 +96,7 @@ def _suspect(
     reasons = _reasons(model, observations, (Flow, Origin, Missing) if diagnosis else ())
     # A name that the user wrote beside the traceback is worth telling, until there is a diagnosis.
     untold = {*_MERE_RESEMBLANCE} - ({Named} if case.has_prose and not diagnosis else set())
-    is_told = [not (case.frames and item.signal.family in untold) for item, _ in reasons]
+    is_told = [not ((case.frames or weight < 0) and item.signal.family in untold) for item, weight in reasons]
     evidence = [
         Evidence(item.signal.family.KIND, capitalized(say(item.signal.sentence, *item.facts or ())), round(weight, 2),
                  item.path.steps() if item.path else (), told)

@@ -50,6 +50,8 @@ def read(lines: list[Line]) -> Iterator[Trace]:
         expected, actual = compared(error.message)
         if expected is None:
             expected, actual = compared(text)  # Node prints them as properties, after the frames
+        if error.type in ("TypeError", "ReferenceError"):  # "x is not defined" compares nothing
+            expected = actual = None
         is_assertion = expected is not None or error.type in (None, "AssertionError")
         trace.test = FailedTest(runner, title, expected, actual, error.message if is_assertion else "")
         trace.span = (line.number, trace.span[1])
