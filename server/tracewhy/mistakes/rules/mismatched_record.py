@@ -95,7 +95,7 @@ def _pairs(
             overlap = len(shared) / max(len(names) - 1, len(own) - bool(other), 1)
             is_renamed = likeness(other, wanted) >= 1 or (likeness(other, wanted) > 0 and len(extra) == 1)
             is_lacking = not extra and (case.symptom.demands or case.symptom.fault in _LACKS or case.is_failed_check)
-            is_lacking &= wanted not in ("id", "pk")  # the database supplies these
+            is_lacking = is_lacking and wanted not in ("id", "pk")  # the database supplies these
             if is_renamed or (overlap >= 0.6 and len(shared) >= 2 and (other or is_lacking)):
                 yield overlap + likeness(other, wanted) + 0.5 * bool(other) - 0.2 * closeness, has, lacks, other
 
