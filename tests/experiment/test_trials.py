@@ -258,3 +258,11 @@ def test_the_budget_ends_it_and_the_report_says_so(experiment):
     report = experiment(SHOP, flags=("--budget", "0.01"))
     assert "The budget of 0.01 seconds ran out" in report["experiment"]["summary"]
     assert report["suspects"]
+
+
+@pytest.mark.parametrize("command", [(), (sys.executable, "main.py")])
+def test_a_fix_is_kept_when_the_copy_fails_of_something_else(experiment, tmp_path, command):
+    in_place = f"    assert __file__.startswith({str(tmp_path / 'project')!r})\n    return load()"
+    report = experiment(MISSPELLED.replace("    return load()", in_place), *command)
+    assert "did not fail as it did before" in report["experiment"]["summary"]
+    assert report["suspects"][0]["fix"]["verified"] is None

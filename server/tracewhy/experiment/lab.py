@@ -134,7 +134,7 @@ class Lab:
         )
 
     def _is_shared(self, path: str) -> bool:
-        return not any(name in path for name in (".pytest_cache", "pytest-cache", ".hypothesis", "__pycache__"))
+        return not any(name in path for name in (".pytest_cache", "pytest-cache", "__pycache__"))
 
     def _is_in(self, folder: Path, path: str) -> bool:
         is_ours = Path(path).is_relative_to(self._scratch.path)  # the temporary folder may lie in the project

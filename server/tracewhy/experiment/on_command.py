@@ -32,6 +32,10 @@ def run(lab: Lab, report: Report, workspace: Workspace, findings: Findings) -> N
         verdict = "passed" if passes == len(reruns) else "failed once and passed once"
         findings.finding = f"Run again in a copy of the project, with nothing changed, the command {verdict}."
         return
+    types = [{failure.errors[0].type for failure in failures} for failures in (report.failures, first.failures())]
+    if types[0] and types[0].isdisjoint(types[1]):  # it would fail with any fix
+        findings.notes.append("In the copy of the project, the command did not fail as it did before.")
+        return
     if recorded := max(first.news(), key=lambda each: len(each["lines"]), default=None):
         findings.courses[COMMAND] = findings.course(recorded)
     for trial in fixes if fixes and findings.may_edit(lab) else ():

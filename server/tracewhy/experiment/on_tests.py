@@ -74,14 +74,23 @@ class OnTests:
             return False
         self._workers.prepare(dict.fromkeys(name for _, result in results for name in result["imported"]))
         runs = {test: [result["outcomes"][test] for name, result in results if name == test] for test in tests}
-        for test, (first, second) in runs.items():
-            if first["failure"] and second["failure"]:
+        for test, (first, second) in list(runs.items()):
+            if second["skipped"] or not self._is_as_reported(test, second["failure"]):
+                findings.notes.append(f"In the copy of the project, {named_test(test)} did not fail as it did before.")
+                del runs[test]
+            elif first["failure"] and second["failure"]:
                 self._failures[test], self._seconds[test] = second["failure"], second["seconds"]
                 self._likeness[test] = second["likeness"]
                 self._unsteady |= {test} if first["failure"] != second["failure"] else set()
                 findings.courses[test] = findings.course(first)
         findings.finding = _inconstancy({t: [bool(run["failure"]) for run in own] for t, own in runs.items()})
         return True
+
+    def _is_as_reported(self, test: str, failure: list[Any] | None) -> bool:
+        """A test that fails of something else in the copy would fail with any fix."""
+        errors = (e for each in self._report.failures if each.test and each.test.name == test for e in each.errors)
+        types = {(error.type or "").rpartition(".")[2] for error in errors}
+        return failure is None or "" in types or failure[0] in types
 
     def _experiment(self) -> None:
         if not self._failures:
@@ -191,9 +200,9 @@ def _runs(course: Course, mutant: Mutant) -> bool:
 def _inconstancy(failed: dict[str, list[bool]]) -> str:
     flaky = [test for test, runs in failed.items() if any(runs) and not all(runs)]
     passing = [test for test, runs in failed.items() if not any(runs)]
-    sentences = [f"Flaky: {_listed(flaky)} failed once and passed once when run again, with nothing changed."] * bool(
-        flaky
-    )
+    sentences = []
+    if flaky:
+        sentences.append(f"Flaky: {_listed(flaky)} failed once and passed once when run again, with nothing changed.")
     if passing:
         cause = "so the failure depends on the tests before it, on chance, or on something outside the project"
         sentences.append(f"Run alone in a copy of the project, {_listed(passing)} passed twice, {cause}.")

@@ -43,9 +43,9 @@ class Change(StrEnum):
     ORDER = auto()  # of arguments or operands
     SIBLING = auto()
     CONSTANT = auto()
-    UNWRAP = auto()
     FORCE = auto()
     SKIP = auto()
+    UNWRAP = auto()  # a call or an operation is dropped, and one of its operands kept
 
     @property
     def can_be_a_fix(self) -> bool:

@@ -6,7 +6,7 @@ const { ChildProcess, ...programs } = require("node:child_process");
 const net = require("node:net");
 const path = require("node:path");
 const { syncBuiltinESMExports } = require("node:module");
-const { fileURLToPath } = require("node:url");
+const { URL, fileURLToPath } = require("node:url");
 
 const { TRACEWHY_TRIAL_FOLDER, TRACEWHY_TRIAL_TEMPORARY, TRACEWHY_TRIAL_EDITED, TRACEWHY_TRIAL_ALLOWED } = process.env;
 const STOPPED = 97;
