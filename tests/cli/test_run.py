@@ -237,3 +237,8 @@ def test_a_trace_survives_more_output_than_is_kept(project):
     done = subprocess.run(command, cwd=root, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     assert b"`'early'`" in done.stdout
     assert re.search(rb"2\d,\d{3},\d{3} bytes of earlier output were not kept", done.stdout)
+
+
+def test_a_failure_is_explained_when_faulthandler_is_on(project):
+    done = tracewhy("run", "--", PYTHON, "app.py", cwd=project(CRASH), PYTHONFAULTHANDLER="1")
+    assert (done.returncode, RULE in done.stderr) == (1, True)

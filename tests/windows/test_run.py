@@ -124,6 +124,7 @@ def test_an_experiment_tries_edits_without_forking_and_leaves_nothing(tmp_path):
     command = [*RUN, "--experiment", "--budget", "120", "--format", "json", "--", PYTHON, "-m", "unittest"]
     variables = environment() | {"TEMP": str(temporary), "TMP": str(temporary)}
     done = subprocess.run(command, cwd=root, env=variables, input=b"", capture_output=True, timeout=200)
+    assert done.stdout, done.stderr.decode()
     fix = json.loads(done.stdout)["suspects"][0]["fix"]
     assert (fix["edits"][0]["new_text"], bool(fix["verified"])) == ("-", True)
     assert not list(temporary.iterdir())

@@ -37,7 +37,8 @@ def handled(numbers: list[int], handler: Callable[[int, Any], object] | int) -> 
         yield
     finally:
         for number, restored in previous.items():
-            signal.signal(number, restored)
+            # None stands for a handler that was set in C, as `faulthandler` does, and cannot be put back.
+            signal.signal(number, signal.SIG_DFL if restored is None else restored)
 
 
 class Forwarder:

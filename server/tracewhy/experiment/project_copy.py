@@ -81,4 +81,4 @@ class ProjectCopy:
         self._files, self._bytes = self._files + 1, self._bytes + size
         if self._files > MOST_FILES or self._bytes > MOST_BYTES:
             raise TracewhyError(f"the project is too large to copy: the limits are {MOST_FILES:,} files and 1 GB")
-        shutil.copy2(path, copy)
+        shutil.copystat(path, shutil.copyfile(path, copy))  # `copy2` needs a call that wine lacks
