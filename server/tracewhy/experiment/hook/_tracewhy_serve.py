@@ -15,7 +15,7 @@ from _tracewhy_trace import Tracer, project_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Iterator, Mapping
     from typing import Any
 
     Json = dict[str, Any]
@@ -63,23 +63,30 @@ class Server:
         is_safe = not self._guard.has_connected and threading.active_count() == 1
         forks = is_safe and hasattr(os, "fork") and bool(os.environ.get("TRACEWHY_TRIAL_FORK"))
         report({**greeting, "forks": forks})
-        with open(os.path.join(FOLDER, "orders"), "rb") as orders:
-            line = b""
-            while True:
-                line += orders.readline()
-                if not line.endswith(b"\n"):
-                    self._collect()
-                    sleep(_POLL_SECONDS)
-                    continue
-                order, line = json.loads(line), b""
-                if "imports" in order:
-                    self._prepare(order["imports"])
-                elif "tests" in order and forks:
-                    self._fork(order)
-                else:
-                    if "tests" in order:
-                        self._carry_out(order)
-                    return
+        for order in map(json.loads, self._orders()):
+            if "imports" in order:
+                self._prepare(order["imports"])
+            elif "tests" not in order:
+                return
+            elif forks:
+                self._fork(order)
+            else:
+                self._carry_out(order)
+                return
+
+    def _orders(self) -> Iterator[bytes]:
+        """Each line once it is whole. The file is opened anew, since not every system reads on after an end of file."""
+        position = 0
+        while True:
+            with open(os.path.join(FOLDER, "orders"), "rb") as orders:
+                orders.seek(position)
+                line = orders.readline()
+            if line.endswith(b"\n"):
+                position += len(line)
+                yield line
+            else:
+                self._collect()
+                sleep(_POLL_SECONDS)
 
     def _prepare(self, modules: list[str]) -> None:
         """Import what the tests import as they run, so that it can be patched and no trial pays for it."""
