@@ -162,6 +162,10 @@ class _Mutator:
                 last = max([*map(self._span, call.args), *map(self._span, call.keywords)])
                 end = Span(last.end_line, last.end_column, last.end_line, last.end_column)
                 yield self._mutant(Change.ORDER, end, f", {keyword}={value}")
+        for axis in (
+            each.value for each in call.keywords if each.arg == "axis" and self._text(each.value) in ("0", "1")
+        ):
+            yield self._mutant(Change.OPERATOR, self._span(axis), str(1 - int(self._text(axis))))
         for pair in pairwise(plain[:4] if name not in ("isinstance", "getattr", "hasattr", "min", "max") else ()):
             yield from self._exchanged(*pair)
         if isinstance(call.func, ast.Attribute) and self._text(call.func.value) not in ("self", "cls", "super()"):

@@ -26,7 +26,7 @@ def tested(case: Case, found: list[Diagnosis]) -> Iterator[Diagnosis]:
             why = f"breaks {named_test(trial.broken)}" if effect is Effect.PASSES else "only leads to another failure"
             claim = f"{each.claim} The edit that this suggests was tried, and {why}."
             yield replace(each, claim=claim, fix=None, is_settled=each.is_settled and effect is Effect.ADVANCES)
-    for trial in (t for t in reruns.trials if t.change is Change.RESTORE and reruns.is_cured_by(t)):
+    for trial in (t for t in _cures(case) if t.change is Change.RESTORE):
         claim = f"Undoing the uncommitted change at {trial.location} makes the failure pass."
         span = case.workspace.text(trial.location.file).span_of(trial.location.line)
         fix = _fix(case, trial, "Undo the uncommitted change.")
@@ -36,8 +36,8 @@ def tested(case: Case, found: list[Diagnosis]) -> Iterator[Diagnosis]:
 
 
 def without_doubtful(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
-    """Beside an edit that cures the failure, an open question about another place is no longer worth asking."""
-    cures = [trial.location for trial in case.reruns.trials if case.reruns.is_cured_by(trial)]
+    """Beside an edit that gives the right result, an open question about another place is no longer worth asking."""
+    cures = [trial.location for trial in _cures(case) if case.is_failed_check]
     cured = {unit_at(case.workspace, at.file, at.line) for at in cures}
     return [
         each
@@ -48,7 +48,10 @@ def without_doubtful(case: Case, found: list[Diagnosis]) -> list[Diagnosis]:
 
 def passing_edit(case: Case, at: Location) -> Diagnosis | None:
     """An edit of that line which cures the failure, and which a programmer could have meant."""
-    cures = [t for t in case.reruns.trials if t.change.can_be_a_fix and case.reruns.is_cured_by(t)]
+    # Almost any other value can steer a program round its crash.
+    cures = [
+        t for t in _cures(case) if t.change.can_be_a_fix and (case.is_failed_check or t.change is not Change.SIBLING)
+    ]
     if not (here := [trial for trial in cures if trial.location == at]):
         return None
     trial = min(here, key=lambda trial: [*Change].index(trial.change))
@@ -60,6 +63,10 @@ def passing_edit(case: Case, at: Location) -> Diagnosis | None:
     summary = say("the test passes with {1}" + " in place of {0}" * bool(old), old, new)
     span = edit.span if old else case.workspace.text(edit.file).span_of(at.line)
     return Diagnosis(edit.file, span, summary, claim, fix, is_settled=False, rule="passing_edit")
+
+
+def _cures(case: Case) -> list[Trial]:
+    return list(filter(case.reruns.is_cured_by, case.reruns.trials))
 
 
 def _fix(case: Case, trial: Trial, title: str) -> Fix:
