@@ -168,3 +168,14 @@ def test_the_text_that_node_quotes_tells_which_file_does_not_parse(explained, re
         node main.js
     """)
     assert ("unparsable_file" in rules_of(report)) == is_found
+
+
+def test_a_path_that_is_not_found_is_not_read_as_its_extension(explained):
+    report = explained("""
+        --- main.js
+        const read = (name) => require("fs").readFileSync(require("path").join(__dirname, "texts", name));
+        read("welcome.txt");
+        --- run
+        node main.js
+    """)
+    assert "`txt`" not in report.summary

@@ -107,5 +107,6 @@ def _names(said: str, fault: Fault, facts: dict[str, str]) -> tuple[tuple[str, .
         return (), ()
     bare = ("".join(groups) for groups in re.findall(UNQUOTED_NAME, complaint))
     names = [*bare, *(found[2] for found in re.finditer(r"""(?<!\w)(['"`])([\w ./:\\-]{2,200})\1""", complaint))]
-    # `orders.total` may be written in the project as `total` alone.
-    return tuple(dict.fromkeys(part for name in names[:4] for part in (name, re.split("[.:]", name)[-1]))), offered
+    # `orders.total` may be written in the project as `total` alone, and a path as its file's name.
+    ends = {name: re.split("/" if "/" in name else "[.:]", name)[-1] for name in names[:4]}
+    return tuple(dict.fromkeys(filter(None, (part for pair in ends.items() for part in pair)))), offered

@@ -38,6 +38,14 @@ _NO_TEMPLATE = r"TemplateNotFound: (?P<template>[\w./-]+)"
 
 MEANINGS = (
     # URLs
+    Meaning("url_value_misnamed",
+        _NO_URL + r" with values \['(?P<given>\w+)'\]\. Did you forget to specify values \['(?P<part>\w+)'\]",
+        (At(_CODE, r"""\burl_for\(\s*["'](?:{endpoint}|\.{endpoint:last})["'],\s*(?P<at>{given})\s*="""),
+         Given("*.py", r"<(?:\w+:)?{part}>.*\n(?:\s*@.*\n)*\s*(?:async )?def {endpoint:last}\(", "route",
+            "is the route"), Unless("*.py", r"""\bargs(?:\.get\(|\[)["']{given}["']""")),
+        "the URL of `{endpoint}` needs `{part}`, not `{given}`",
+        "The route at {route} has `<{part}>` in its path, but `url_for` at {place} passes only `{given}`.",
+        "Write `{part}`.", write="{part}"),
     Meaning("url_value_missing", _NO_URL + r".*Did you forget to specify values \['(?P<part>\w+)'",
         (At(_CODE, _ANY_LINK + "(?!" + ARGS + r"(?:\b{part}\s*=|\*\*))"),
          Given("*.py", r"<(?:\w+:)?{part}>.*\n(?:\s*@.*\n)*\s*(?:async )?def {endpoint:last}\(", "route",

@@ -301,8 +301,8 @@ MEANINGS = (
         r"must be|'str' object cannot be interpreted as an integer|unsupported operand .*'(?:str' and '(?:int|float)|"
         r"(?:int|float)' and 'str)'|type str doesn't define|must be real number, not str|can't multiply sequence)",
         (Given(PATH, r"\b(?:args|opts|options|ns)\.(?P<name>(?P<head>[a-z]+)_?(?P<tail>\w*))\b", "use"),
-         At("*.py", r"add_argument\(" + without(r"\b(?:type|action|choices)\s*=")
-            + ARGS + Q + r"--{head}[-_]?{tail}" + Q)),
+         At("*.py", r"add_argument\(" + without(r"\b(?:type|action|choices)\s*=") + "(?=" + ARGS
+            + r"(?:default=-?\d))" + ARGS + Q + r"--{head}[-_]?{tail}" + Q)),
         "the option `{name}` arrives as text",
         "{place} gives `{name}` no `type`, so a value from the command line stays a string.",
         "Add `type=int`, or `type=float`."),

@@ -86,6 +86,16 @@ MEANINGS = (
         "Add `{field}` to the schema.", is_settled=False,
     ),
     Meaning(
+        "query_not_coerced", got("(?:400|422)"),
+        (Given(Scope.FUNCTIONS, r"[?&](?P<field>\w+)=\d", "request"), At(CODE, _FIELD + r"(?P<at>z\s*\.number)\("),
+         Unless(CODE, r"(?:Number|parseInt|parseFloat)\([\w.]*\b{field}\b"),
+         Given(CODE, r"[pP]arse(?:Async)?\(\s*\w+\.query\b", "parsed", "parses the query")),
+        "`{field}` arrives as a string",
+        "{request} sends `{field}` in the URL, where every value is a string, and `z.number()` at {place} converts "
+        "nothing.",
+        "Write `z.coerce.number()`.", write="z.coerce.number",
+    ),
+    Meaning(
         "coerced_flag", ASSERTION,
         (At(CODE, r"\b(?P<field>\w+):\s*(?P<at>z\.coerce\.boolean)\("),
          Given(Scope.REACHED, r"\b{field}(?:=|[\"']?[:,] ?[\"'])(?P<text>false|0)\b", "data", "supplies `{text}`")),

@@ -104,8 +104,10 @@ def _null(case: Case, state: FlowState, claim: str) -> Diagnosis:
         edit = replacement(case, file, Span(target.line, target.column, value.line, value.column), "")
         title = say("If {} changes {} in place, call it without assigning the result.", value.name, target)
         return Diagnosis(file, value.span, summary, claim, Fix(title, (edit,)))
-    if case.operands and any((flag := value.keyword(name)) and flag.text == "True" for name in ("null", "nullable")):
-        frame, operand = case.operands[0]  # the field is meant to be empty at times
+    # A field of a stored record, or one that is declared as nullable, is meant to be empty at times.
+    is_nullable = any((flag := value.keyword(name)) and flag.text == "True" for name in ("null", "nullable"))
+    if case.operands and (is_nullable or (not state.is_offending and case.operands[0][1].value.is_attribute)):
+        frame, operand = case.operands[0]
         summary = say("{} can be {!s}", operand.value, case.null)
         fix = Fix(say("Test {} before using it.", operand.value))
         return Diagnosis(frame.file, operand.value.span, summary, claim, fix, is_settled=False)
