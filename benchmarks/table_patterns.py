@@ -26,6 +26,8 @@ PIECE = 150
 
 
 def main() -> int:
+    if not sys.argv[1:]:
+        sys.exit(__doc__)
     text = "\n".join(Path(name).read_text(encoding="utf-8", errors="replace") for name in sys.argv[1:])
     allowed, slow = LIMIT * len(text) / 1e6, 0
     lines = text.split("\n")

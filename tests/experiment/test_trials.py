@@ -235,22 +235,25 @@ def test_the_path_leaves_out_what_did_not_run(experiment):
     assert "`from_cache` returns" not in told
 
 
-def test_recorded_secrets_are_masked(experiment):
+@pytest.mark.parametrize(
+    ("function", "parameter", "result"), [("header", "password", "'Basic ' + password"), ("password", "n", "n[::-1]")]
+)
+def test_recorded_secrets_are_masked(experiment, function, parameter, result):
     output = experiment(
-        """
+        f"""
         --- login.py
-        def header(password):
-            return "Basic " + password
+        def {function}({parameter}):
+            return {result}
         --- test_login.py
-        from login import header
+        import login
 
-        def test_header():
-            size = len(header("".join(reversed("7xq-terces-oot"))))
+        def test_size():
+            size = len(login.{function}("7xq-terces-oot"[::{-1 if function == "header" else 1}]))
             assert size == 3
         """,
         format="markdown",
     )
-    assert "`header(" in output
+    assert "` returned `" in output
     assert "too-secret-qx7" not in output
 
 

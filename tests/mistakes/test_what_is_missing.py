@@ -179,3 +179,33 @@ def test_a_path_that_is_not_found_is_not_read_as_its_extension(explained):
         node main.js
     """)
     assert "`txt`" not in report.summary
+
+
+@pytest.mark.parametrize(("other", "is_named"), [("winners", True), ("poll", False)])
+def test_a_keyword_that_the_template_never_reads_is_named(explained, other, is_named):
+    report = explained(f"""
+        --- templates/results.html
+        {{{{ poll }}}} {{{{ leaders.first }}}}
+        --- app.py
+        import flask
+        with flask.Flask(__name__).app_context():
+            flask.render_template("results.html", {other}=[1])
+        --- run
+        python app.py
+    """)
+    assert (f"It passes `{other}`" in report.suspects[0].diagnosis.claim) == is_named
+
+
+@pytest.mark.parametrize(("name", "is_ranked"), [("Basket", True), ("Kiln", False)])
+def test_an_error_at_a_prompt_is_ranked_if_it_names_a_class_of_the_project(explained, name, is_ranked):
+    report = explained(f"""
+        --- shop.py
+        class Basket:
+            def __init__(self):
+                self.lines = []
+        --- trace
+        Traceback (most recent call last):
+          File "<stdin>", line 1, in <module>
+        TypeError: '{name}' object is not iterable
+    """)
+    assert bool(report.suspects) == is_ranked

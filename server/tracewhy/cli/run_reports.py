@@ -131,7 +131,7 @@ class Reporter:
                 args.budget or DEFAULT_SECONDS,
                 args.allow_services,
                 with_values=not args.no_locals,
-                progress=lambda share, doing: status.show(f"Experiment [{'#' * int(20 * share):<20}] {doing}"),
+                progress=lambda share, doing: status.show(f"Experiment [{'#' * int(20 * share):.<20}] {doing}"),
             )
             return rank_with_experiment(request, located, workspace, recording, lab)
 

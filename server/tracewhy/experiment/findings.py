@@ -35,9 +35,11 @@ class Findings:
     def course(self, recorded: Json) -> Course:
         calls = []
         for file, line, arguments, result in recorded["calls"]:
-            for name, value in arguments:
+            for name, value in (*arguments, result):  # a result goes by the name of its function
                 self.secrets.read_variable(name, value)
-            calls.append(Call(Location(file, line), tuple(mask_value(*pair) for pair in arguments), result))
+            calls.append(
+                Call(Location(file, line), tuple(mask_value(*pair) for pair in arguments), mask_value(*result))
+            )
         return Course({Location(file, line): runs for file, line, runs in recorded["lines"]}, tuple(calls))
 
     def may_edit(self, lab: Lab) -> bool:

@@ -31,15 +31,13 @@ def _suggestion(case: Case, diagnosis: Diagnosis) -> str:
 
 def _unread_keyword(case: Case, diagnosis: Diagnosis) -> str:
     """The place fails to pass a name to a template or a component, and passes one other that does not occur there."""
-    wanted = case.symptom.name or case.symptom.expression
+    wanted = case.symptom.name or case.symptom.expression or "".join(case.symptom.missed[:1])
     others = {step.location.file for step in diagnosis.related} - {diagnosis.file}
     readers = {file for file in others if text_kind(file) is TextKind.TEMPLATE or file.endswith("sx")}
     if not (diagnosis.file and wanted and len(readers) == 1 and f"`{wanted}`" in diagnosis.summary):
         return ""
-    reader, passing = (
-        readers.pop(),
-        case.workspace.text(diagnosis.file).between(diagnosis.span.line, diagnosis.span.end_line),
-    )
+    reader, span = readers.pop(), diagnosis.span
+    passing = case.workspace.text(diagnosis.file).between(span.line, span.end_line)
     words = set(re.findall(r"\w+", case.workspace.text(reader).text))
     passed = set(_KEYWORD.findall(passing))
     unread = passed - words - {*_FOR_THE_FRAMEWORK}

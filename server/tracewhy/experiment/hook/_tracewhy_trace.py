@@ -46,7 +46,7 @@ class Tracer:
         self._runs: dict[tuple[str, int], int] = {}  # in the order in which each line last ran
         self._entered: dict[CodeType, int] = {}
         self._open: dict[int, list[tuple[str, str]]] = {}  # the arguments of each call that has yet to return
-        self._calls: list[tuple[str, int, list[tuple[str, str]], str]] = []
+        self._calls: list[tuple[str, int, list[tuple[str, str]], tuple[str, str]]] = []
 
     def start(self) -> None:
         if _MONITORING:
@@ -113,7 +113,8 @@ class Tracer:
 
     def _leave(self, frame: FrameType, value: object) -> None:
         if (arguments := self._open.pop(id(frame), None)) is not None and self._entered.get(frame.f_code):
-            self._calls.append((project_path(frame.f_code.co_filename), frame.f_lineno, arguments, describe(value)))
+            result = (frame.f_code.co_name, describe(value))
+            self._calls.append((project_path(frame.f_code.co_filename), frame.f_lineno, arguments, result))
 
 
 class StartUp:
