@@ -119,3 +119,23 @@ def test_a_crash_in_a_script_s_test_compares_no_values(explained):
         node --test --test-reporter=spec
     """)
     assert [(failure.test.expected, failure.test.actual) for failure in report.failures] == [(None, None)]
+
+
+def test_a_function_whose_call_did_not_fit_returned_nothing(explained):
+    report = explained("""
+        --- app.py
+        import asyncio
+
+        def fetch(url, retries):
+            return url * retries
+
+        async def main():
+            return await asyncio.to_thread(fetch, "/")
+
+        asyncio.run(main())
+        --- run
+        python app.py
+    """)
+    steps = [step.text for suspect in report.suspects for each in suspect.evidence for step in each.path]
+    assert report.suspects
+    assert not [text for text in steps if "`fetch` returns" in text]

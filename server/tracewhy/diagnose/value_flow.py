@@ -362,6 +362,8 @@ class _Flow:
     def _results(self, state: FlowState, scope: Scope, likelihood: float, link: Link = Link.RETURNED) -> None:
         function, share = scope.definition, 0.9 * likelihood
         body = self._body(function)
+        if self._symptom.fault is Fault.SIGNATURE and self._symptom.function.rpartition(".")[2] == function.name:
+            state = assumed(state)  # a function whose call did not fit has not run
         results = [statement for statement in body.statements if statement.kind is StmtKind.YIELD] or body.returns
         if not function.file.endswith(".py"):  # a handler in Express sends its result
             results = results + [s for s in body.statements if s.value and s not in results and _is_sent(s.value)]
