@@ -1,6 +1,6 @@
 """How long `tracewhy explain` takes on a project: the first run ever, cached, and with ten times the files.
 
-    python benchmarks/explain_speed.py ROOT TRACE... [--tenfold DIR]
+    python -m benchmarks.explain_speed ROOT TRACE... [--tenfold DIR] [--peer CHECKOUT]
 
 Each TRACE is a file that holds a failure of the project at ROOT. `--tenfold` builds, once, a git repository in DIR that
 holds ROOT's files and nine copies. Each copy differs by a comment, so that the index cannot share anything.
@@ -9,21 +9,30 @@ holds ROOT's files and nine copies. Each copy differs by a comment, so that the 
 from __future__ import annotations
 
 import argparse
-import os
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.versions import COMMAND, Version, add_peer_option, versions
 
-def seconds(root: Path, trace: Path, cache: Path) -> float:
-    command = [sys.executable, "-m", "tracewhy", "explain", str(trace), "--root", str(root), "--format", "json"]
+_FIRST_RUNS = 5
+_TENFOLD_RUNS = 7
+
+
+def seconds(version: Version, root: Path, trace: Path, cache: Path, variables: dict[str, str] | None = None) -> float:
+    command = [*COMMAND, "explain", str(trace), "--root", str(root), "--format", "json"]
     started = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, env=os.environ | {"TRACEWHY_CACHE_DIR": str(cache)}, check=True)
+    subprocess.run(command, stdout=subprocess.DEVNULL, env=version.environment(cache) | (variables or {}), check=True)
     return time.perf_counter() - started
+
+
+def show(timings: dict[tuple[str, str], list[float]]) -> None:
+    for (work, version), times in timings.items():
+        print(f"{work:<28}{version:<6}median {statistics.median(times):5.2f} s, slowest {max(times):5.2f} s")
 
 
 def build_tenfold(root: Path, target: Path) -> None:
@@ -44,24 +53,25 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("traces", type=Path, nargs="+")
     parser.add_argument("--tenfold", type=Path, metavar="DIR")
+    add_peer_option(parser)
     args = parser.parse_args()
+    if args.tenfold and not args.tenfold.exists():
+        build_tenfold(args.root, args.tenfold)
 
+    # The name of each run, its root, its trace and its cache. The cache numbered 0 serves from the second row on.
+    runs = [("first run ever", args.root, trace, n) for n, trace in enumerate(args.traces[:_FIRST_RUNS])]
+    runs += [("indexed, a new trace", args.root, trace, 0) for trace in args.traces[1:]]
+    runs += [("cached", args.root, trace, 0) for trace in args.traces]
+    few = args.traces[:_TENFOLD_RUNS] if args.tenfold else []
+    runs += [("tenfold, filling the cache", args.tenfold, trace, 0) for trace in few]
+    for trace in few:
+        runs += [("tenfold, cached", args.tenfold, trace, 0), ("the same traces, onefold", args.root, trace, 0)]
+    timings, measured = defaultdict(list), versions(args.peer)
     with tempfile.TemporaryDirectory() as folder:
-        cache = Path(folder)
-        first = [seconds(args.root, trace, cache / str(n)) for n, trace in enumerate(args.traces[:5])]
-        # One cache from here on: each trace is new to it once, and then repeated.
-        fresh = [seconds(args.root, trace, cache / "0") for trace in args.traces[1:]] or first
-        cached = [seconds(args.root, trace, cache / "0") for trace in args.traces]
-        for name, times in (("first run ever", first), ("indexed, a new trace", fresh), ("cached", cached)):
-            print(f"{name:<22} median {statistics.median(times):.2f} s, worst {max(times):.2f} s")
-        if args.tenfold:
-            if not args.tenfold.exists():
-                build_tenfold(args.root, args.tenfold)
-            traces = args.traces[:7]
-            warming = [seconds(args.tenfold, trace, cache / "0") for trace in traces]
-            pairs = [[seconds(root, trace, cache / "0") for root in (args.root, args.tenfold)] for trace in traces]
-            small, large = (statistics.median(times) for times in zip(*pairs, strict=True))
-            print(f"ten times the files    first {warming[0]:.1f} s, cached {large:.2f} s, {large / small:.1f} times")
+        for work, root, trace, cache in runs:
+            for version in measured:
+                timings[work, version.name].append(seconds(version, root, trace, Path(folder, str(cache))))
+    show(timings)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
 """How fast a warm language server answers, and whether its memory stays flat. Linux only, as it reads /proc.
 
-    python benchmarks/server_speed.py ROOT TRACE... [--explanations 1000]
+    python -m benchmarks.server_speed ROOT TRACE... [--explanations 1000] [--peer CHECKOUT]
 
-Each TRACE is a file that holds a failure of the project at ROOT. The peer is a cached `tracewhy explain`.
+Each TRACE is a file that holds a failure of the project at ROOT. The server starts with an empty cache, and rests
+between questions. Before each one a buffer is edited, as it would be between two runs of a user's tests.
 """
 
 from __future__ import annotations
@@ -12,8 +13,7 @@ import asyncio
 import itertools
 import os
 import statistics
-import subprocess
-import sys
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
@@ -23,12 +23,16 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
+from benchmarks.versions import COMMAND, Version, add_peer_option, versions
+
 POLL_SECONDS = 0.02
-TIMED_ROUNDS = 3
+REST_SECONDS = 0.2
 
 
 class Editor:
-    def __init__(self) -> None:
+    def __init__(self, version: Version) -> None:
+        self.version = version
+        self.edits = itertools.count(1)
         self.client = LanguageClient("server-speed", "1")
         self.timings: dict[str, list[float]] = defaultdict(list)
         self.first_mark: float | None = None
@@ -36,12 +40,29 @@ class Editor:
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self._published(params))
         self.client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda _: None)
 
-    async def start(self, root: Path) -> None:
-        await self.client.start_io(sys.executable, "-m", "tracewhy", "lsp")
+    async def start(self, root: Path, cache: Path) -> None:
+        await self.client.start_io(*COMMAND, "lsp", env=self.version.environment(cache))
         watching = types.DidChangeWatchedFilesClientCapabilities(dynamic_registration=True)
         capabilities = types.ClientCapabilities(types.WorkspaceClientCapabilities(did_change_watched_files=watching))
         await self.client.initialize_async(types.InitializeParams(capabilities, root_uri=root.as_uri()))
         self.client.initialized(types.InitializedParams())
+
+    async def rest(self) -> None:
+        spent = -1.0
+        while spent != (spent := self.cpu_seconds()):
+            await asyncio.sleep(REST_SECONDS)
+
+    def edit(self, file: Path) -> None:
+        number = next(self.edits)
+        text = f"{file.read_text(encoding='utf-8')}\n# edit {number}\n"
+        self.client.text_document_did_open(
+            types.DidOpenTextDocumentParams(types.TextDocumentItem(file.as_uri(), "python", number, text))
+        )
+
+    async def stop(self) -> None:
+        await self.client.shutdown_async(None)
+        self.client.exit(None)
+        await self.client.stop()  # type: ignore[no-untyped-call]
 
     async def explain(self, text: str, label: str = "", *, hovering: bool = False) -> None:
         self.first_mark, spent, started = None, self.cpu_seconds(), time.perf_counter()
@@ -93,43 +114,33 @@ class Editor:
             self.last_marked = types.TextDocumentIdentifier(params.uri), params.diagnostics[0].range.start
 
 
-def time_command_line(root: Path, trace: Path) -> float:
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "tracewhy", "explain", str(trace), "--root", str(root), "--format", "json"]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - started
-
-
-async def measure(root: Path, traces: list[Path], explanations: int) -> None:
-    texts = [trace.read_text(encoding="utf-8", errors="replace") for trace in traces]
-    editor = Editor()
-    await editor.start(root)
-    await editor.explain(texts[0], "first after start")
-    for text in texts[1:]:
-        await editor.explain(text, "trace not seen before")
-    for text in texts * TIMED_ROUNDS:
-        await editor.explain(text, "warm")
+async def measure(root: Path, traces: list[Path], explanations: int, editors: list[Editor], cache: Path) -> None:
+    first, *texts = (trace.read_text(encoding="utf-8", errors="replace") for trace in traces)
+    edited = min(root.glob("*/*.py"))
+    for editor in editors:
+        await editor.start(root, cache)
+        await editor.explain(first, "first after start")
+        await editor.rest()
+    for label, text, editor in itertools.product(("a new trace", "the same again"), texts, editors):
+        editor.edit(edited)
+        await editor.explain(text, label)
         await editor.look("idle")
-    for text in texts:
+        await editor.rest()
+    for text, editor in itertools.product(texts, editors):
         await editor.explain(text, hovering=True)
-    memory = {}
+    print(f"{'milliseconds':40}{'median':>8}{'p95':>8}{'samples':>9}")
+    for name, editor in itertools.product(sorted(editors[0].timings), editors):
+        seconds = sorted(editor.timings[name])
+        median, slow = statistics.median(seconds), seconds[int(0.95 * (len(seconds) - 1) + 0.5)]
+        print(f"{name:34}{editor.version.name:6}{1000 * median:8.1f}{1000 * slow:8.1f}{len(seconds):9}")
     for number, text in enumerate(itertools.islice(itertools.cycle(texts), explanations), 1):
-        await editor.explain(text)
+        editors[0].edit(edited)
+        await editors[0].explain(text)
         if number % max(explanations // 5, 1) == 0:
-            memory[number] = editor.megabytes()
-    await editor.client.shutdown_async(None)
-    editor.client.exit(None)
-    await editor.client.stop()  # type: ignore[no-untyped-call]
-
-    timings = editor.timings | {"command line, cached": [time_command_line(root, trace) for trace in traces]}
-    print(f"{'milliseconds':36}{'median':>8}{'p95':>8}{'samples':>9}")
-    for name, seconds in sorted(timings.items()):
-        slow = sorted(seconds)[min(int(0.95 * len(seconds)), len(seconds) - 1)]
-        print(f"{name:36}{1000 * statistics.median(seconds):8.1f}{1000 * slow:8.1f}{len(seconds):9}")
-    ratio = statistics.median(timings["command line, cached"]) / statistics.median(timings["suspects, warm"])
-    print(f"The warm server is {ratio:.1f} times as fast as the command line.")
-    for number, megabytes in memory.items():
-        print(f"{megabytes:.0f} MB after {number} more explanations")
+            await editors[0].rest()
+            print(f"{editors[0].megabytes():.0f} MB after {number} more explanations")
+    for editor in editors:
+        await editor.stop()
 
 
 def main() -> None:
@@ -137,8 +148,11 @@ def main() -> None:
     parser.add_argument("root", type=Path)
     parser.add_argument("traces", type=Path, nargs="+")
     parser.add_argument("--explanations", type=int, default=1000, help="how many to run for the memory figures")
+    add_peer_option(parser)
     args = parser.parse_args()
-    asyncio.run(measure(args.root.resolve(), args.traces, args.explanations))
+    editors = [Editor(version) for version in versions(args.peer)]
+    with tempfile.TemporaryDirectory() as cache:
+        asyncio.run(measure(args.root.resolve(), args.traces, args.explanations, editors, Path(cache)))
 
 
 if __name__ == "__main__":

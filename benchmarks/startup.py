@@ -41,8 +41,8 @@ def main() -> None:
     for name, median in zip(COMMANDS, medians, strict=True):
         print(f"{name:<34}{median:7.0f} ms")
     bare, helped, wrapped = medians[:3]
-    print(f"\n--help takes {helped / bare:.1f} times a bare Python (target: under 3 times, or under 100 ms)")
-    print(f"run adds {wrapped - bare:.0f} ms to a passing command (target: under 100 ms)")
+    print(f"\n--help takes {helped / bare:.1f} times a bare Python")
+    print(f"run adds {wrapped - bare:.0f} ms to a passing command")
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def main() -> None:
         for tool, clock in clocks.items():
             cpu, resolved = statistics.median(one.cpu for one in runs[state, tool]), runs[state, tool][0].resolved
             print(f"{state:<11}{tool:<10}{clock:6.2f} s  ({cpu:.2f} s of CPU, {resolved} frames resolved)")
-        print(f"{state:<11}tracewhy is {clocks['fallow'] / clocks['tracewhy']:.1f} times as fast (target: 5)\n")
+        print(f"{state:<11}tracewhy is {clocks['fallow'] / clocks['tracewhy']:.1f} times as fast\n")
 
 
 if __name__ == "__main__":

@@ -92,6 +92,9 @@ class _CommittedTree(Disk):
     def digest(self, path: str, data: bytes) -> str:
         return self._blobs[path]
 
+    def version(self, path: str) -> str | None:
+        return self._blobs.get(path)
+
     def digests(self, paths: Iterable[str], store: Store) -> dict[str, str]:
         return {path: self._blobs[path] for path in paths}
 

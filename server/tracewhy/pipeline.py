@@ -50,6 +50,14 @@ def rank(
     return analyse(report, workspace, recording, lines, since, Guard(cancelled))
 
 
+def load() -> None:
+    """Import what ranking needs, which is otherwise left until it is asked for."""
+    from tracewhy import analysis  # noqa: F401
+    from tracewhy.mistakes import load_rules
+
+    load_rules()
+
+
 def explain(
     source: str | Report,
     root: str | os.PathLike[str] | None = None,

@@ -8,7 +8,7 @@ import pytest
 
 import tracewhy
 from tracewhy import signals
-from tracewhy.mistakes import RULES
+from tracewhy.mistakes import load_rules
 from tracewhy.mistakes.precedence import LAST_RESORTS
 from tracewhy.rank.scoring import WEIGHTS_FILE
 from tracewhy.signals.signal import SIGNALS
@@ -37,7 +37,7 @@ def test_the_weights_name_exactly_the_fitted_signals():
     for weights in fitted["definitions"].values():
         assert set(weights) == {name for name, signal in SIGNALS.items() if signal.fitted}
     assert {name for name in fitted["lines"] if not name.startswith("line.")} <= set(SIGNALS)
-    assert {kind.partition("/")[0] for kind in fitted["diagnoses"]} <= {*RULES, *LAST_RESORTS}
+    assert {kind.partition("/")[0] for kind in fitted["diagnoses"]} <= {*load_rules(), *LAST_RESORTS}
 
 
 def test_a_signal_with_a_sentence_has_a_summary_and_both_are_templates():

@@ -117,12 +117,12 @@ def test_several_processes_may_fill_one_cache(root):
 def test_a_kill_during_indexing_loses_only_the_last_batch(root):
     code = (
         "import os, pathlib; from tracewhy.workspace import Project; from tracewhy.workspace.cache import index; index._FILES_A_BATCH = 1\n"
-        "Project(pathlib.Path('.'), progress=lambda done, _: done == 2 and os.kill(os.getpid(), 9)).warm()"
+        "Project(pathlib.Path('.'), progress=lambda done, _: done == 2 and os.kill(os.getpid(), 9)).snapshot().index.refresh()"
     )
     assert subprocess.run([sys.executable, "-P", "-c", code], cwd=root).returncode == -signal.SIGKILL
     totals = []
     with Project(root, progress=lambda _, total: totals.append(total)) as project:
-        project.warm()
+        project.snapshot().index.refresh()
     assert totals == [1]
     assert answer(root) == RIGHT
 

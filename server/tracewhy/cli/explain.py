@@ -7,12 +7,10 @@ import gc
 import sys
 from pathlib import Path
 
-from tracewhy import pipeline
 from tracewhy.cli.inputs import open_project, project_root, read_report
 from tracewhy.cli.outputs import format_report
 from tracewhy.cli.streams import write
 from tracewhy.model import Report, TracewhyError
-from tracewhy.workspace.secrets import with_secrets
 
 
 def run(args: argparse.Namespace) -> int:
@@ -21,11 +19,17 @@ def run(args: argparse.Namespace) -> int:
     coverage = Path(args.coverage).absolute() if args.coverage else None
     if coverage and not coverage.is_file():
         raise TracewhyError(f"--coverage {args.coverage} is not a file")
-    parsed = _read_core(args) if args.core or args.executable else read_report(args.file, clipboard=args.clipboard)
     with open_project(root, args.python) as project:
+        project.list_ahead()
+        from tracewhy import pipeline
+
+        parsed = _read_core(args) if args.core or args.executable else read_report(args.file, clipboard=args.clipboard)
+        pipeline.load()
         workspace = project.snapshot()
         report = pipeline.rank(pipeline.locate(parsed, workspace), workspace, since=args.since, coverage=coverage)
         if args.format == "markdown":
+            from tracewhy.workspace.secrets import with_secrets
+
             report = with_secrets(report, workspace)
     write(sys.stdout, format_report(report, root, sys.stdout, format=args.format, color=args.color))
     gc.freeze()  # spares a last collection at exit

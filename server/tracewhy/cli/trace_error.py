@@ -6,8 +6,6 @@ import argparse
 import json
 import os
 import sys
-import threading
-from contextlib import suppress
 from pathlib import Path
 
 from tracewhy import trace_error
@@ -50,17 +48,11 @@ def _resolve(args: argparse.Namespace, root: Path) -> Json:
     source = "stdin" if args.file in (None, "-") else args.file
     text = _read(None if args.file in (None, "-") else root / args.file, source)
     with Project(root, cache=not args.no_cache) as project:
-        # git lists the files while the parsers are being imported; together these are most of the time.
-        threading.Thread(target=_list_files, args=(project,)).start()
+        project.list_ahead()
         from tracewhy.pipeline import locate
 
         workspace = project.snapshot()
         return trace_error.to_dict(locate(text, workspace), text, source, workspace)
-
-
-def _list_files(project: Project) -> None:
-    with suppress(TracewhyError):  # the snapshot that is used raises it again
-        project.snapshot()
 
 
 def _read(file: Path | None, source: str) -> str:

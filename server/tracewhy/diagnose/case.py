@@ -25,7 +25,7 @@ from tracewhy.recording import Recording
 from tracewhy.recording.coverage import Coverage, Spectrum
 from tracewhy.recording.observed import Observed
 from tracewhy.recording.trials import Reruns
-from tracewhy.semantics.call_graph import reach
+from tracewhy.semantics.call_graph import CallGraph
 from tracewhy.semantics.routes import Route, Routes
 from tracewhy.semantics.search import Search
 from tracewhy.semantics.symbols import Symbols
@@ -48,7 +48,7 @@ _FILE_NAME = re.compile(r"""["'](?:\.{0,2}/)*([\w/.-]{1,200}\.\w{2,6})["']""")
 class Case:
     workspace: Workspace
     symbols: Symbols
-    router: Routes
+    calls: CallGraph
     search: Search
     failure: Failure | None
     prose: str
@@ -131,20 +131,22 @@ class Case:
     def routes(self) -> list[Route]:
         """Those that the failing test had requested, the last request first."""
         calls = ((f, call) for f in self.frames if f.is_test for call in f.body.calls[::-1] if call.line <= f.line)
-        return list(dict.fromkeys(route for f, call in calls for route in self.router.requested(call, f.definition)))
+        return list(
+            dict.fromkeys(route for f, call in calls for route in self.calls.routes.requested(call, f.definition))
+        )
 
     @cached_property
     def reached(self) -> list[Definition]:
         """The functions on the stack, and the project code that they call or use, likeliest first."""
         lines = {frame.definition: frame.line for stack in self.stacks for frame in stack.frames[::-1]}
-        found = reach(self.router, dict.fromkeys(lines, 1.0), _REACHED_FUNCTIONS, lines)
+        found = self.calls.reach(dict.fromkeys(lines, 1.0), _REACHED_FUNCTIONS, lines)
         called = [*(f.definition for f in self.frames), *sorted(found, key=lambda d: -found[d][0].strength)]
         # A framework reads the attributes of a view or a model, and so runs the forms and serializers that they name.
         classes = dict.fromkeys(filter(None, (self.symbols.class_of(d) for d in called if not is_test(d.file))))
         extending = (cls for cls in classes if cls.bases and len(self.symbols.lineage(cls)) <= len(cls.bases))
         settings = (m for cls in extending for m in self.symbols.members(cls) if m.kind is DefinitionKind.VARIABLE)
         seeds = self.search.first(_CLASS_ATTRIBUTES, "class attributes followed", settings)
-        named = reach(self.router, dict.fromkeys(seeds, 1.0), 2 * len(seeds))
+        named = self.calls.reach(dict.fromkeys(seeds, 1.0), 2 * len(seeds))
         return list(dict.fromkeys([*called, *seeds, *named]))
 
     @cached_property
@@ -219,7 +221,6 @@ class Case:
 
     @cached_property
     def recent_blame(self) -> Mapping[str, Mapping[int, Change]]:
-        self.workspace.history.wait()
         return self.workspace.history.recent_blame(
             self.search.first(_BLAMED_FILES, "files blamed", self.files_involved)
         )
@@ -281,15 +282,16 @@ def open_case(
     language = (workspace.language(frames[0].file) if frames else None) or PYTHON
     null = symptom.type if symptom.type in ("null", "undefined") else language.null
     kind = _kind(failure, prose, stacks)
+    workspace.history.read_ahead([*dict.fromkeys(frame.file for frame in frames if not frame.is_test)][:2])
     followed = [stack for stack in stacks if stack.frames or stack is stacks[0]][:2]
-    router = Routes(symbols)
+    calls = CallGraph(Routes(symbols))
     reruns = Reruns.of(failure.test.name if failure and failure.test else None, recording.courses, recording.trials)
-    graphs = tuple(guard.run(follow_values, router, followed, null, Observed(workspace, reruns.course, coverage)))
+    graphs = tuple(guard.run(follow_values, calls, followed, null, Observed(workspace, reruns.course, coverage)))
     text = TextSearch(workspace, text_fields(workspace, failure, prose, stacks, kind), [f.file for f in frames[:4]])
     return Case(
         workspace,
         symbols,
-        router,
+        calls,
         search,
         failure,
         prose,

@@ -18,6 +18,7 @@ from tracewhy.knowledge.symptoms import (
     Use,
 )
 from tracewhy.model import Error
+from tracewhy.text.patterns import search
 
 _MESSAGE_LIMIT = 1000
 _QUOTED = re.compile(r"""(?<!\w)(['"])([^'"]{1,60})\1""")
@@ -62,7 +63,7 @@ class Symptom:
 def read_symptom(error: Error) -> Symptom:
     module, _, name = (error.type or "").rpartition(".")
     said = f"{name}: {' '.join(error.message[:_MESSAGE_LIMIT].split())}"
-    rows = ((found, fault, use) for pattern, fault, use in WORDINGS if (found := re.search(pattern, said)))
+    rows = ((found, fault, use) for pattern, fault, use in WORDINGS if (found := search(pattern, said)))
     found, fault, use = next(rows, (None, Fault.OTHER, Use.UNKNOWN))
     facts = {key: value for key, value in found.groupdict().items() if value} if found else {}
     for key in facts.keys() & {"type", "other_type"}:
@@ -79,10 +80,10 @@ def read_symptom(error: Error) -> Symptom:
     fault = Fault.NULL if facts.get("type") in NULLS else fault
     if fault is Fault.ASSERTION:
         return Symptom(fault, use, name, module, **facts)  # type: ignore[arg-type]
-    for further in filter(None, (re.search(pattern, said) for pattern in FACTS)):
+    for further in filter(None, (search(pattern, said) for pattern in FACTS)):
         facts |= further.groupdict()
-    facts["surroundings"] = next((cause for pattern, cause in SURROUNDINGS.items() if re.search(pattern, said)), "")
-    facts["format"] = next((endings for pattern, endings in FORMATS.items() if re.search(pattern, said)), "")
+    facts["surroundings"] = next((cause for pattern, cause in SURROUNDINGS.items() if search(pattern, said)), "")
+    facts["format"] = next((endings for pattern, endings in FORMATS.items() if search(pattern, said)), "")
     missed, offered = _names(f"{said} {' '.join(error.notes)[:_MESSAGE_LIMIT]}".strip(), fault, facts)
     is_about_a_value = fault in (Fault.OTHER, Fault.MISSING_KEY)
     quoted = tuple(found[2] for found in _QUOTED.finditer(said) if is_about_a_value)[:4]

@@ -23,8 +23,8 @@ from tracewhy.knowledge.symptoms import Fault, Use
 from tracewhy.model import Definition, DefinitionKind, Span
 from tracewhy.recording.observed import Observed
 from tracewhy.semantics.bindings import Write, argument_for, reaching
+from tracewhy.semantics.call_graph import CallGraph
 from tracewhy.semantics.references import attribute_writes, callers, key_writes
-from tracewhy.semantics.routes import Routes
 from tracewhy.syntax.body import BlockKind, Expression, ExprKind, StmtKind
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import Phrase
@@ -33,14 +33,16 @@ _MAX_STATES = 220
 _WIDEST = 8  # parts of one expression
 
 
-def follow_values(routes: Routes, stacks: Sequence[ErrorStack], null: str, observed: Observed) -> Iterator[ValueGraph]:
+def follow_values(
+    calls: CallGraph, stacks: Sequence[ErrorStack], null: str, observed: Observed
+) -> Iterator[ValueGraph]:
     for number, stack in enumerate(stacks):
-        yield _Flow(routes, stack, null, observed).run(0.5 if number else 1.0)
+        yield _Flow(calls, stack, null, observed).run(0.5 if number else 1.0)
 
 
 class _Flow:
-    def __init__(self, routes: Routes, stack: ErrorStack, null: str, observed: Observed) -> None:
-        symbols, self._routes = routes.symbols, routes
+    def __init__(self, calls: CallGraph, stack: ErrorStack, null: str, observed: Observed) -> None:
+        symbols, self._calls = calls.routes.symbols, calls
         self._symbols, self._body, self._first = symbols, symbols.workspace.body, symbols.search.first
         self._stack, self._symptom, self._null = stack, stack.symptom, null
         self._work = Worklist(symbols.search, stack, observed)
@@ -57,7 +59,7 @@ class _Flow:
                 access,
             )
             self._work.add(FlowState(value, Scope(frame.definition, frame), hop.strength, hop, access))
-        for hop in refusals(self._routes, self._stack):
+        for hop in refusals(self._calls, self._stack):
             assert hop.value
             self._work.add(FlowState(hop.value, Scope(hop.definition), hop.strength, hop, ()))
         for state in self._work.states(int(_MAX_STATES * strength)):
@@ -322,7 +324,7 @@ class _Flow:
     def _through_record(self, state: FlowState) -> bool:
         """Follow a checked value through a test client's request, and through what only packs or unpacks it."""
         call, access = state.value, state.access
-        routes = self._routes.requested(call, state.definition) if is_test(state.definition.file) else []
+        routes = self._calls.routes.requested(call, state.definition) if is_test(state.definition.file) else []
         for handler in (handler for route in routes for handler in route.handlers):
             methods = [m for m in self._symbols.members(handler) if m.is_callable] if handler.is_class else [handler]
             for function in methods:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import itertools
 import threading
 from collections.abc import Coroutine, Mapping, Sequence
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 PROGRESS_DELAY_SECONDS = 0.2
 
+_ANSWERED_SECONDS = 0.05  # by then the answer has gone out
 _tokens = itertools.count(1)
 
 
@@ -63,12 +65,14 @@ async def choose(server: Server, explanation: Explanation, cause: int) -> None:
 async def rank(server: Server, report: Report, workspace: Workspace) -> Report:
     """On the one ranking thread, which is told to stop when the caller is cancelled."""
     unwanted = threading.Event()
+    gc.disable()  # a ranking makes many objects, and collecting them meanwhile would take a quarter of its time
     try:
         return await asyncio.wrap_future(
             server.ranker.submit(pipeline.rank, report, workspace, cancelled=unwanted.is_set)
         )
     finally:
         unwanted.set()
+        asyncio.get_running_loop().call_later(_ANSWERED_SECONDS, gc.enable)
 
 
 async def alone(server: Server, coroutine: Coroutine[Any, Any, T], status: Status | None = None) -> T:
@@ -140,16 +144,29 @@ def _locate(
 
 async def _rank_chosen(server: Server, explanation: Explanation, focus: Failure | None = None) -> Report:
     """Put the causes of the chosen story in its place."""
-    story, workspace = explanation.report, explanation.workspace
+    story, workspace, with_warnings = explanation.report, explanation.workspace, bool(focus and is_warning(focus))
     if not explanation.ranking:
         explanation.ranking = True
         server.publish()
-    try:
-        report = await rank(server, story, workspace)
+
+    async def tell(report: Report) -> None:
         explanation.track(await server.read(track_files, report, workspace))
-        explanation.retell(story, causes.stories(report, with_warnings=bool(focus and is_warning(focus))))
+        explanation.retell(story, causes.stories(report, with_warnings=with_warnings))
         if (cause := explanation.cause_of(focus)) >= 0:
             explanation.choose(cause)
+
+    try:
+        quick = await server.read(workspace.without_jedi)
+        report = await rank(server, story, quick)
+        if quick.was_jedi_missed:  # it can take seconds, so what is known without it is shown meanwhile
+            unranked = explanation.stories, explanation.chosen
+            await tell(report)
+            server.publish_marks()
+            try:
+                report = await rank(server, story, workspace)
+            finally:
+                explanation.stories, explanation.chosen = unranked
+        await tell(report)
     finally:
         explanation.ranking = False
         if explanation in server.recent:

@@ -38,7 +38,7 @@ def initialized(server: Server, _: types.InitializedParams) -> None:
         server.client_register_capability(types.RegistrationParams([watch]))
     if server.keeper:
         server.spawn(_restore(server, server.keeper))
-    server.folders.warm()
+    server.folders.warm(server.ranker)
 
 
 async def _restore(server: Server, keeper: Keeper) -> None:
@@ -70,7 +70,7 @@ def settings_changed(server: Server, params: types.DidChangeConfigurationParams)
     if isinstance(ours, dict):
         server.folders.use_python(ours.get("python"))
         server.abilities.is_trusted = ours.get("trusted", server.abilities.is_trusted) is True
-        server.folders.warm()
+        server.folders.warm(server.ranker)
 
 
 def folders_changed(server: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
@@ -78,7 +78,7 @@ def folders_changed(server: Server, params: types.DidChangeWorkspaceFoldersParam
     kept = [uri for uri in server.folders.uris if real_path(uri) not in removed]
     server.folders.uris = kept + [folder.uri for folder in params.event.added]
     server.remove(lambda explanation: explanation.folder.real_opened in removed)
-    server.folders.warm()
+    server.folders.warm(server.ranker)
 
 
 def opened(server: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -110,6 +110,7 @@ def files_changed(server: Server, params: types.DidChangeWatchedFilesParams) -> 
     server.folders.invalidate(
         [path for path, kind in events if kind != types.FileChangeType.Changed or path.name in _FILE_LIST_RULES]
     )
+    server.folders.touch([path for path, _ in events])
     for path in {path for path, _ in events}:
         _follow_disk(server, path)
 

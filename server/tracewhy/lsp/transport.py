@@ -30,7 +30,7 @@ def run_on_stdio(server: Server) -> NoReturn:
     sys.setswitchinterval(0.0005)
     # A full collection stops every thread: keep the protocol's many classes out of it.
     gc.freeze()
-    gc.set_threshold(5_000, 2, 2)  # a ranking makes many objects; collecting more rarely than this doubles the memory
+    gc.set_threshold(5_000, 2, 2)  # collecting more rarely than this doubles the memory
     incoming, outgoing = _take_stdio()
     server.protocol.set_writer(_Writer(outgoing, server.leaving.set))
     with suppress(KeyboardInterrupt):

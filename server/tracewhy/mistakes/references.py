@@ -158,7 +158,8 @@ class References:
         return Source(self._raw(file)) if is_table else self._case.workspace.file(file).without_comments
 
     def _find(self, name: str) -> list[tuple[str, Span]]:
-        pattern = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])")
+        # A search is quick only if its pattern starts with plain text.
+        pattern = re.compile(rf"{re.escape(name)}(?<![\w-].{{{len(name)}}})(?![\w-])")
         sources = {file: self.source(file) for file in self.files if name in self._raw(file)}
         found = ((file, match) for file, source in sources.items() for match in pattern.finditer(source.text))
         kept = self._case.search.first(_MENTIONS, "mentions of one name", found)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatch
+from fnmatch import translate
 from typing import NamedTuple
 
 from tracewhy.diagnose.case import Case
@@ -23,20 +25,17 @@ def regions(case: Case, scope: Scope | str, previous: Location | None) -> Iterab
     """The likeliest come first."""
     here = previous or next((frame.location for frame in case.frames), None)
     on_stack = [frame.location for stack in case.stacks for frame in stack.frames]
-    states = (s for g in case.graphs for s in g.states if all(hop.link is not Link.RESPONSE for hop in s.hop.path))
-    on_path = [at for state in states for at in (state.hop.location, state.location)]
     match scope:
         case str():
             files = case.files_reached + case.search.project_files
-            globs = [glob for written in scope.split() for glob in (written, f"*/{written}")]
-            return (_file(case, file) for file in dict.fromkeys(files) if any(fnmatch(file, glob) for glob in globs))
+            globs = "|".join(translate(glob) for written in scope.split() for glob in (written, f"*/{written}"))
+            return (_file(file) for file in filter(re.compile(globs).match, dict.fromkeys(files)))
         case Scope.FAILING | Scope.STACK | Scope.PATH:
-            places = (
-                on_stack[:1] if scope is Scope.FAILING else on_stack if scope is Scope.STACK else on_stack[:1] + on_path
-            )
+            places = on_stack if scope is Scope.STACK else on_stack[:1]
+            places += case.view(_on_path) if scope is Scope.PATH else ()
             return dict.fromkeys(_statement(case, at) for at in dict.fromkeys(places))
         case Scope.FUNCTIONS | Scope.REACHED:
-            own = [unit_at(case.workspace, at.file, at.line) for at in dict.fromkeys(on_stack + on_path)]
+            own = [unit_at(case.workspace, at.file, at.line) for at in dict.fromkeys(on_stack + case.view(_on_path))]
             return _whole(case, [*own, *(case.reached if scope is Scope.REACHED else ())])
         case Scope.HANDLER:
             declarations = (Region(r.location.file, r.location.line, r.call.end_line) for r in case.routes)
@@ -44,20 +43,25 @@ def regions(case: Case, scope: Scope | str, previous: Location | None) -> Iterab
         case _ if here is None:
             return ()
         case Scope.SAME_FILE:
-            return [_file(case, here.file)]
+            return [_file(here.file)]
     unit = unit_at(case.workspace, here.file, here.line)
     around = case.workspace.outline(here.file).enclosing(here.line)
     classes = [definition for definition in around if definition.is_class]
     return _whole(case, classes[-1:] if scope is Scope.SAME_CLASS else [unit])
 
 
-def _file(case: Case, file: str) -> Region:
-    return Region(file, 1, len(case.workspace.text(file).lines))
+def _on_path(case: Case) -> list[Location]:
+    states = (s for g in case.graphs for s in g.states if all(hop.link is not Link.RESPONSE for hop in s.hop.path))
+    return [at for state in states for at in (state.hop.location, state.location)]
+
+
+def _file(file: str) -> Region:
+    return Region(file, 1, sys.maxsize)
 
 
 def _whole(case: Case, definitions: Iterable[Definition]) -> Iterator[Region]:
     for d in dict.fromkeys(definitions):
-        yield Region(d.file, d.first_line, d.last_line) if case.workspace.language(d.file) else _file(case, d.file)
+        yield Region(d.file, d.first_line, d.last_line) if case.workspace.language(d.file) else _file(d.file)
 
 
 def _statement(case: Case, at: Location) -> Region:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.texts import STOP_WORDS
-from tracewhy.semantics.call_graph import reach
 from tracewhy.syntax.body import Body
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.words import split_words, terms_of
@@ -29,7 +28,7 @@ def wording(case: Case, phrases: Sequence[str], beside: Sequence[str] = ()) -> s
 
 def likely_bodies(case: Case) -> Iterator[Body]:
     """The functions of the files that match the input's words best, and those that its frames call."""
-    called = reach(case.router, {frame.definition: 1.0 for frame in case.frames}, 10)
+    called = case.calls.reach({frame.definition: 1.0 for frame in case.frames}, 10)
     named = (path for path in case.search.project_files if is_spoken_of(case, path.rpartition(".")[0]))
     files = case.search.first(_FILES, "files read for a described symptom", case.files_involved or named)
     likely = dict.fromkeys([*(d for file in files for d in case.workspace.outline(file).definitions), *called])

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import math
 import os
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
+from operator import mul
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -31,7 +32,7 @@ _ASSUMED_CASES = 2
 _HALF_SMALL = 55
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Model:
     """The weights for one kind of input, with so many candidates."""
 
@@ -65,7 +66,11 @@ class Model:
         return (1 + self.additions[FIRST_SCORE]) * weight + self.additions.get(signal.name, 0)
 
     def score(self, strengths: Mapping[Signal, float]) -> float:
-        return math.fsum(self.weight(signal) * strength for signal, strength in strengths.items())
+        return math.fsum(map(mul, map(self._weight, strengths), strengths.values()))
+
+    @cached_property
+    def _weight(self) -> Callable[[Signal], float]:
+        return cache(self.weight)
 
     def line_score(self, features: Features) -> float:
         return math.fsum(self.line_weights.get(name, line_prior(name)) * value for name, value in features.items())

@@ -46,7 +46,7 @@ def is_unrelated(case: Case, candidates: Candidates, diagnoses: Sequence[Diagnos
 
 
 def _name_matches(case: Case, definition: Definition) -> bool:
-    return not case.text.shared_terms(definition).keys().isdisjoint(terms_of(definition.name))
+    return not case.text.shared_terms(definition).isdisjoint(terms_of(definition.name))
 
 
 def conclude(report: Report, case: Case, diagnoses: Sequence[Diagnosis]) -> Report:

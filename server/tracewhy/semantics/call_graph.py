@@ -6,12 +6,15 @@ import heapq
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from tracewhy.model import Definition, DefinitionKind, Location, Step
 from tracewhy.semantics.routes import Routes
-from tracewhy.syntax.body import Expression, Statement
+from tracewhy.syntax.body import Expression, ExprKind, Statement
 from tracewhy.syntax.languages import is_test
 from tracewhy.text.sentences import say
+
+_Link = tuple[float, int, str]  # how likely an edge is, its line and its verb
 
 WEAKEST = 0.004
 _GUESSED_FROM = 0.05
@@ -36,38 +39,47 @@ class Edge:
         return (*self.previous.steps(), step) if self.previous else (step,)
 
 
-def reach(
-    routes: Routes, seeds: Mapping[Definition, float], limit: int, stopped_at: Mapping[Definition, int] | None = None
-) -> dict[Definition, tuple[Edge, float]]:
-    """Each definition's strongest edge, and the sum of all. `stopped_at` has the line that a running function is on."""
-    order, stopped_at = itertools.count(), stopped_at or {}
-    queue: list[tuple[float, int, Definition, Edge | None]] = [(-s, next(order), d, None) for d, s in seeds.items()]
-    heapq.heapify(queue)
-    expanded: set[Definition] = set()
-    found: dict[Definition, tuple[Edge, float]] = {}
-    while queue and len(expanded) < limit:
-        negative, _, source, previous = heapq.heappop(queue)
-        if source in expanded:
-            continue
-        expanded.add(source)
-        edges: dict[Definition, tuple[float, int, str]] = {}
-        for target, share, line, verb in _edges(routes, source, stopped_at.get(source), -negative >= _GUESSED_FROM):
-            if target != source and share > edges.get(target, (0,))[0]:
+class CallGraph:
+    def __init__(self, routes: Routes) -> None:
+        self.routes = routes
+        self._strongest = cache(self._find_strongest)
+
+    def reach(
+        self, seeds: Mapping[Definition, float], limit: int, stopped_at: Mapping[Definition, int] | None = None
+    ) -> dict[Definition, tuple[Edge, float]]:
+        """Each definition's strongest edge, and the sum of all. `stopped_at` has the lines of running functions."""
+        order, stopped_at = itertools.count(), stopped_at or {}
+        queue: list[tuple[float, int, Definition, Edge | None]] = [(-s, next(order), d, None) for d, s in seeds.items()]
+        heapq.heapify(queue)
+        expanded: set[Definition] = set()
+        found: dict[Definition, tuple[Edge, float]] = {}
+        while queue and len(expanded) < limit:
+            negative, _, source, previous = heapq.heappop(queue)
+            if source in expanded:
+                continue
+            expanded.add(source)
+            edges = self._strongest(source, stopped_at.get(source), -negative >= _GUESSED_FROM)
+            # A wrapper that only forwards its arguments passes nearly all of the suspicion along.
+            spread = 0.85 * max(sum(share for share, _, _ in edges.values()), 1) ** -0.3
+            onward = -negative * (1.0 if source in stopped_at or is_test(source.file) else spread)
+            for target, (share, line, verb) in edges.items():
+                if (strength := onward * share) >= WEAKEST:
+                    best, total = found.get(target, (None, 0.0))
+                    if best is None or strength > best.strength:
+                        best = Edge(source, verb, target, line, strength, previous)
+                        heapq.heappush(queue, (-strength, next(order), target, best))
+                    found[target] = (best, total + strength)
+        left = {entry[2] for entry in queue} - expanded
+        self.routes.symbols.search.omitted["functions whose calls were followed"] += len(left)
+        return found
+
+    def _find_strongest(self, source: Definition, at: int | None, guess: bool) -> dict[Definition, _Link]:
+        edges: dict[Definition, _Link] = {}
+        for target, share, line, verb in _edges(self.routes, source, at, guess):
+            if share > edges.get(target, (0,))[0]:
                 edges[target] = (share, line, verb)
-        # A wrapper that only forwards its arguments passes nearly all of the suspicion along.
-        spread = 0.85 * max(sum(share for share, _, _ in edges.values()), 1) ** -0.3
-        onward = -negative * (1.0 if source in stopped_at or is_test(source.file) else spread)
-        for target, (share, line, verb) in edges.items():
-            if (strength := onward * share) >= WEAKEST:
-                best, total = found.get(target, (None, 0.0))
-                if best is None or strength > best.strength:
-                    best = Edge(source, verb, target, line, strength, previous)
-                    heapq.heappush(queue, (-strength, next(order), target, best))
-                found[target] = (best, total + strength)
-    routes.symbols.search.omitted["functions whose calls were followed"] += len(
-        {entry[2] for entry in queue} - expanded
-    )
-    return found
+        edges.pop(source, None)
+        return edges
 
 
 def _edges(
@@ -89,30 +101,33 @@ def _edges(
         return
     body = symbols.workspace.body(source)
     yield from ((nested, 0.7, nested.line, "defines") for nested in symbols.members(source) if source.is_callable)
-    if is_test(source.file):
+    if is_in_test := is_test(source.file):
         yield from ((f, 0.6, p.line, "uses") for p in body.parameters for f in symbols.fixtures(p.name, source))
         for setup in symbols.member(cls, "setUp") if (cls := symbols.class_of(source)) else ():
             yield setup, 0.5, source.line, "runs after"
     weighted: list[tuple[Statement | Expression, float]] = [(s, _weight(s, at)) for s in body.statements]
+    call, name, attribute = ExprKind.CALL, ExprKind.NAME, ExprKind.ATTRIBUTE
+    variables = body.locals - {"cls"} if source.is_callable else frozenset()
     for statement, weight in [*weighted, *((decorator, 0.4) for decorator in body.decorators)]:
         callees = set()
         for e in statement.walk():
-            if e.is_call:
+            if (kind := e.kind) is call:
                 callees.add(e.parts[0])
-                for route in routes.requested(e, source) if is_test(source.file) else ():
+                for route in routes.requested(e, source) if is_in_test else ():
                     yield from ((handler, weight, e.line, "requests") for handler in route.handlers)
                 found, verb = symbols.callees(e, source, guess=guess), "calls"
                 if len(found) == 1 and guess and e.receiver and found[0][0].kind is DefinitionKind.METHOD:
                     overrides = symbols.overrides(found[0][0])
                     found = [*found, *((other, 0.8 * len(overrides) ** -0.4) for other in overrides)]
-            elif (e.is_name or e.is_attribute) and e not in callees:
+            elif (kind is attribute or (kind is name and e.name not in variables)) and e not in callees:
                 meanings = symbols.meanings(e, source, guess=guess and at is not None)
                 found, verb = [(meant, 0.6 * share) for meant, share in meanings], "uses"
             else:
                 continue
-            is_resolved = bool(found) and (len(found) == 1 and found[0][1] in (1, 0.6))
-            for target, share in (guessed for guessed in found if not guessed[0].is_module):
-                yield target, weight * share, e.line, verb if is_resolved else f"may {verb[:-1]}"
+            for target, share in found:
+                if not target.is_module:
+                    is_resolved = len(found) == 1 and share in (1, 0.6)
+                    yield target, weight * share, e.line, verb if is_resolved else f"may {verb[:-1]}"
 
 
 def _weight(statement: Statement, at: int | None) -> float:

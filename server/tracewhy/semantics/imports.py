@@ -63,9 +63,9 @@ class ImportGraph:
         source, language = self._workspace.source(importer), self._workspace.language(importer)
         if source is None or language is None:
             return
-        is_python = language.family == "python"
+        is_dynamic = language.family == "python" and ("import_module" in source.text or "__import__" in source.text)
         for item in self._workspace.outline(importer).imports:
             yield self.submodule(importer, item) or self.module_file(importer, item.module)
-        for call in _DYNAMIC_IMPORT.finditer(source.text) if is_python else ():
+        for call in _DYNAMIC_IMPORT.finditer(source.text) if is_dynamic else ():
             if "#" not in source.text[source.text.rfind("\n", 0, call.start()) + 1 : call.start()]:
                 yield self.module_file(importer, call[1])

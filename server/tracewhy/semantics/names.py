@@ -25,16 +25,10 @@ class Names:
         self.workspace = search.workspace
         self.imports = ImportGraph(search.workspace)
         self.lineage = cache(self._lineage)
+        self.class_of = cache(self._class_of)
+        self.lookup = cache(self._lookup)
+        self.parent = cache(self._parent)
         self._global = cache(self._find_global)
-
-    def parent(self, definition: Definition) -> Definition | None:
-        owners = self.workspace.outline(definition.file).qualified(definition.owner) if definition.owner else []
-        around = (owner for owner in owners if owner.first_line <= definition.line <= owner.last_line)
-        return next(around, owners[0] if owners else None)
-
-    def class_of(self, definition: Definition) -> Definition | None:
-        """The class itself, or the nearest one around the definition."""
-        return next((scope for scope in self._scopes(definition) if scope.is_class), None)
 
     def members(self, owner: Definition) -> list[Definition]:
         children = self.workspace.outline(owner.file).children("" if owner.is_module else owner.qualified_name)
@@ -61,7 +55,19 @@ class Names:
             found = [m for d in found for m in (self.member(d, name) if d.is_module else self._own(d, name))]
         return found
 
-    def lookup(self, name: str, scope: Definition, *, inherited: bool = True) -> list[Definition]:
+    def import_of(self, name: str, file: str) -> Import | None:
+        return next(iter(self.workspace.outline(file).imports_as(name)), None)
+
+    def _parent(self, definition: Definition) -> Definition | None:
+        owners = self.workspace.outline(definition.file).qualified(definition.owner) if definition.owner else []
+        around = (owner for owner in owners if owner.first_line <= definition.line <= owner.last_line)
+        return next(around, owners[0] if owners else None)
+
+    def _class_of(self, definition: Definition) -> Definition | None:
+        """The class itself, or the nearest one around the definition."""
+        return next((scope for scope in self._scopes(definition) if scope.is_class), None)
+
+    def _lookup(self, name: str, scope: Definition, *, inherited: bool = True) -> list[Definition]:
         """A bare name's definitions as seen from a scope. A module stands for itself."""
         language = self.workspace.language(scope.file)
         has_imports = language is not None and (language is PYTHON or language.is_script)
@@ -76,9 +82,6 @@ class Names:
             return self._global(scope.file, name, 0)
         everywhere = outline.qualified(name) or self.search.definitions(name, scope.file)
         return self.search.first(3, "definitions of one name", (d for d in everywhere if not d.owner))
-
-    def import_of(self, name: str, file: str) -> Import | None:
-        return next((entry for entry in self.workspace.outline(file).imports if entry.alias == name), None)
 
     def _scopes(self, definition: Definition | None) -> Iterator[Definition]:
         while definition:
@@ -108,8 +111,8 @@ class Names:
         outline = self.workspace.outline(file)
         if (own := outline.qualified(name)) or hops > _MOST_REEXPORTS:
             return own
-        for entry in outline.imports:
-            if entry.alias == name and (found := self._imported(file, entry, hops + 1)):
+        for entry in outline.imports_as(name):
+            if found := self._imported(file, entry, hops + 1):
                 return found
         if file.endswith("__init__.py") and (inner := self.imports.module_file(file, "." + name)):
             return [self.workspace.outline(inner).module]

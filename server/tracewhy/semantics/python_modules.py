@@ -9,9 +9,19 @@ from tracewhy.workspace.files.listing import FileList
 
 def python_module_file(files: FileList, importer: str, module: str) -> str | None:
     """The file behind `module` as `importer` writes it (leading dots included); None for a library's."""
+    known, key = files.view(_known_modules), (importer.rpartition("/")[0], module)
+    if key not in known:
+        known[key] = _find(files, *key)
+    return known[key]
+
+
+def _known_modules(_: FileList) -> dict[tuple[str, str], str | None]:
+    return {}
+
+
+def _find(files: FileList, folder: str, module: str) -> str | None:
     name = module.lstrip(".")
     stem = name.replace(".", "/")
-    folder = posixpath.dirname(importer)
     if dots := len(module) - len(name):
         return _at(files, posixpath.normpath(posixpath.join(folder, "../" * (dots - 1), stem)))
     # Any folder above the importer may be on the import path; its own package's only in Python 2, so that comes last.

@@ -15,6 +15,7 @@ _RARE_NAME = 12  # files that mention it
 _RARELY_WRITTEN = 24
 # After a name: an assignment to it or to an item of it, or a call that changes it.
 _IS_WRITTEN = rf"(?:(?:\[[^\n]{{1,80}}\]|:[^=\n]{{1,80}}|, [^=\n]{{1,80}})? *[-+|]?=(?!=)|\.(?:{'|'.join(MUTATORS)})\()"
+_IS_STORED = r"""['"](?: *:|\] *=(?!=))"""  # after a key
 
 
 def attribute_writes(
@@ -27,7 +28,7 @@ def attribute_writes(
     if not only_near:
         elsewhere = search.nearest(search.rare(workspace.index.writing(name), _RARELY_WRITTEN), near)
         files = [*sorted({cls.file for cls in lineage}), near, *elsewhere]
-    for definition, line in dict.fromkeys(search.occurrences(re.escape(name) + _IS_WRITTEN, files)):
+    for definition, line in dict.fromkeys(search.occurrences(name, files, _IS_WRITTEN)):
         cls = symbols.class_of(definition)
         # A bare name stands for an attribute in a class body, and anywhere in a Java class.
         takes_bare = cls is not None and (not definition.is_callable or definition.file.endswith(".java"))
@@ -69,10 +70,9 @@ def attributes(symbols: Symbols, owner: Definition) -> dict[str, Location]:
 
 
 def key_writes(symbols: Symbols, key: str, near: str) -> list[Write]:
-    search, words = symbols.search, re.findall(r"[A-Za-z_]\w*", key)
-    pattern = rf"{re.escape(key)}['\"](?: *:|\] *=(?!=))"
-    files = search.containing(pattern, max(words, key=len), near) if words else []
-    writers = search.first(12, "writers of one key", dict(search.occurrences(pattern, files)))
+    search = symbols.search
+    found = search.occurrences(key, search.containing(key, near, _IS_STORED), _IS_STORED)
+    writers = search.first(12, "writers of one key", dict(found))
     return [write for d in writers for write in stored_keys(symbols.workspace.body(d)) if write.place.name == key]
 
 

@@ -27,6 +27,7 @@ _PROJECT_FILES = 400
 _DATA_FILES = 80
 _TOO_COMMON = 40
 _LINES_A_FILE = 25
+_IN_A_WORD = re.compile(r"\w").match
 
 
 def unit_at(workspace: Workspace, file: str, line: int) -> Definition:
@@ -85,27 +86,30 @@ class Search:
         self.omitted["files searched for a very common name"] += len(found) - len(kept)
         return kept
 
-    def containing(self, pattern: str, word: str, near: str, count: int = _FILES_A_SEARCH) -> list[str]:
-        """The nearest files that hold the word and match the pattern. Testing the text first saves parsing."""
-        paths, compiled = self.rare(self.workspace.index.mentioning(word), 4 * _TOO_COMMON), re.compile(pattern)
-        sources = ((path, self.workspace.source(path)) for path in dict.fromkeys([near, *paths]))
-        return self.nearest((path for path, source in sources if source and compiled.search(source.text)), near, count)
+    def containing(self, text: str, near: str, after: str = "", count: int = _FILES_A_SEARCH) -> list[str]:
+        """The nearest files in which the pattern `after` follows the text. Testing for that first saves parsing."""
+        words = re.findall(r"[A-Za-z_]\w*", text)
+        if not words:
+            return []
+        paths = dict.fromkeys([near, *self.rare(self.workspace.index.mentioning(max(words, key=len)), 4 * _TOO_COMMON)])
+        holding = (p for p in paths if next(_offsets(self.workspace.text(p).text, text, after), None) is not None)
+        return self.nearest(holding, near, count)
 
-    def occurrences(self, pattern: str, paths: Iterable[str]) -> Iterator[tuple[Definition, int]]:
-        """The definition and line of each match."""
+    def occurrences(self, text: str, paths: Iterable[str], after: str = "") -> Iterator[tuple[Definition, int]]:
+        """The definition and line of each place where the pattern follows the text, unless that ends a longer word."""
         for path in dict.fromkeys(paths):
-            source, line, position = self.workspace.source(path), 1, 0
-            matches = re.finditer(pattern, source.text) if source else ()
-            for found in self.first(_LINES_A_FILE, "matches in one file", matches):
-                line += found.string.count("\n", position, found.start())
-                position = found.start()
+            whole, line, position = self.workspace.text(path).text, 1, 0
+            for offset in self.first(_LINES_A_FILE, "matches in one file", _offsets(whole, text, after)):
+                line += whole.count("\n", position, offset)
+                position = offset
                 yield unit_at(self.workspace, path, line), line
 
     def expressions(self, name: str, near: str, after: str = r"\b") -> Iterator[tuple[Definition, Expression]]:
         """The calls, attributes, strings and variables with this name. Comments and prose do not count."""
-        words, pattern = re.findall(r"[A-Za-z_]\w*", name), re.escape(name) + after
-        files = self.containing(pattern, max(words, key=len), near) if words else []
-        for definition, line in dict.fromkeys(self.occurrences(pattern, files)):
+        for definition, line in dict.fromkeys(self.occurrences(name, self.containing(name, near, after), after)):
+            written = self.workspace.line(definition.file, line).lstrip()
+            if written.startswith("# ") or (written.startswith(f"def {name}(") and written.count(name) == 1):
+                continue  # which spares reading a function in vain
             for e in (e for statement in self.workspace.body(definition).at(line) for e in statement.walk()):
                 if e.name == name and line == (e.parts[0].end_line if e.is_call else e.end_line):
                     yield definition, e
@@ -119,3 +123,11 @@ class Search:
 def _family(path: str) -> str:
     language = language_of(path)
     return language.family if language else ""
+
+
+def _offsets(whole: str, text: str, after: str) -> Iterator[int]:
+    """The text stays out of the pattern, since compiling one for each name would take longer than the search."""
+    follows, starts_a_word, at = re.compile(after).match, _IN_A_WORD(text), -1
+    while text and (at := whole.find(text, at + 1)) >= 0:
+        if follows(whole, at + len(text)) and not (starts_a_word and at and _IN_A_WORD(whole, at - 1)):
+            yield at

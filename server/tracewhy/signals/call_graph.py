@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from tracewhy.diagnose.case import Case
 from tracewhy.diagnose.stacks import ProjectFrame
 from tracewhy.knowledge.inputs import InputKind
 from tracewhy.model import Location
-from tracewhy.semantics.call_graph import reach
 from tracewhy.semantics.references import attribute_writes
 from tracewhy.signals.catalog import Calls
 from tracewhy.signals.reached import reached
@@ -21,7 +18,7 @@ def called_from_stack(case: Case) -> Observations:
     frames = list(enumerate(frame for stack in case.stacks[:2] for frame in stack.frames[:10]))[::-1]
     is_test = case.kind is InputKind.TEST
     seeds = {frame.definition: 1.0 if is_test else 1 / (1 + 0.7 * depth) for depth, frame in frames}
-    found = reach(case.router, seeds, 200 if is_test else 60, {frame.definition: frame.line for _, frame in frames})
+    found = case.calls.reach(seeds, 200 if is_test else 60, {frame.definition: frame.line for _, frame in frames})
     off_stack = {definition: edge for definition, edge in found.items() if definition not in case.on_stack}
     return reached(off_stack, Calls.FROM_STACK, Calls.NEAR_STACK, lambda _: "which is on the stack")
 
@@ -63,9 +60,7 @@ def other_users(case: Case) -> Observations:
     ):
         name = frame.definition.name
         if len(files := case.workspace.index.mentioning(name)) <= _RARE_NAME and not name.startswith("__"):
-            found = case.search.occurrences(
-                rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", case.search.nearest(files, frame.file)
-            )
+            found = case.search.occurrences(name, case.search.nearest(files, frame.file), r"\b")
             users = {d: line for d, line in found if d.is_callable and d not in case.on_stack and d.name != name}
             yield from (
                 Observation(signal, d, len(users) ** -0.5, (d, name, Location(d.file, n)), n) for d, n in users.items()

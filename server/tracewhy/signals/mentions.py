@@ -10,7 +10,6 @@ from collections import Counter
 from tracewhy.diagnose.case import Case
 from tracewhy.knowledge.inputs import Field
 from tracewhy.model import Definition, DefinitionKind, Location
-from tracewhy.semantics.call_graph import reach
 from tracewhy.semantics.search import unit_at
 from tracewhy.signals.catalog import Calls, Named
 from tracewhy.signals.reached import reached
@@ -35,7 +34,7 @@ def named_definitions(case: Case) -> Observations:
                 yield from _mention(case, field, definition, strength)
                 if (seed := strength * _SEED_STRENGTH.get(field, 0)) > seeds.get(definition, 0.05):
                     seeds[definition], why[definition] = seed, f"which {field} names"
-    found = reach(case.router, seeds, 70 if case.has_prose or not case.frames else 15)
+    found = case.calls.reach(seeds, 70 if case.has_prose or not case.frames else 15)
     yield from reached(found, Calls.FROM_NAMED, Calls.NEAR_NAMED, why.__getitem__)
 
 

@@ -12,9 +12,10 @@ from tracewhy.semantics.names import CONSTRUCTORS
 from tracewhy.signals.catalog import Place, Shape
 from tracewhy.signals.signal import Observation, Observations
 from tracewhy.syntax.languages import is_peripheral, is_test
+from tracewhy.workspace.files.parsed_file import ParsedFile
 
 # Counted in the text, since parsing every candidate would double the time of an answer.
-_BRANCH = re.compile(r"\n\s*(?:\} )?(?:if|elif|else|for|while|except|catch|case)\b")
+_BRANCH = re.compile(r"\n\s*+(?:\} )?(?:if|elif|else|for|while|except|catch|case)\b")
 _MANY_BRANCHES = 12
 
 
@@ -23,21 +24,27 @@ def sizes(case: Case, candidates: Sequence[Definition]) -> Observations:
         if d.is_class or d.is_module:
             yield Observation(Shape.CLASS if d.is_class else Shape.MODULE, d)
             continue
-        text = case.workspace.file(d.file).own_code(d)
-        lines, branches = text.count("\n") + 1, len(_BRANCH.findall(text))
-        yield Observation(Shape.FUNCTION if d.is_callable else Shape.VARIABLE, d)
-        yield Observation(Shape.SIZE if d.is_callable else Shape.TABLE_SIZE, d, math.log(lines) / 4)
+        lines, branches, is_stub = case.workspace.file(d.file).view(_measures, d)
         if not d.is_callable:
+            yield from (Observation(Shape.VARIABLE, d), Observation(Shape.TABLE_SIZE, d, math.log(lines) / 4))
             continue
-        yield Observation(
-            Shape.BRANCHES, d, math.log(1 + branches) / 3, (branches, lines) if branches >= _MANY_BRANCHES else None
-        )
-        if d.name in CONSTRUCTORS:
+        yield from (Observation(Shape.FUNCTION, d), Observation(Shape.SIZE, d, math.log(lines) / 4))
+        facts = (branches, lines) if branches >= _MANY_BRANCHES else None
+        yield Observation(Shape.BRANCHES, d, math.log(1 + branches) / 3, facts)
+        if (name := d.name) in CONSTRUCTORS:
             yield Observation(Shape.CONSTRUCTOR, d)
-        elif d.name.startswith("_"):
-            yield Observation(Shape.SPECIAL if d.name.endswith("__") else Shape.PRIVATE, d)
-        if ("raise NotImplementedError" in text[-60:] and lines < 6) or "overload\n" in text[:30]:
+        elif name.startswith("_"):
+            yield Observation(Shape.SPECIAL if name.endswith("__") else Shape.PRIVATE, d)
+        if is_stub:
             yield Observation(Shape.STUB, d)
+
+
+def _measures(file: ParsedFile, definition: Definition) -> tuple[int, int, bool]:
+    """Its lines, its branches, and whether it is a stub."""
+    text = file.own_code(definition)
+    lines = text.count("\n") + 1
+    is_stub = ("raise NotImplementedError" in text[-60:] and lines < 6) or "overload\n" in text[:30]
+    return lines, len(_BRANCH.findall(text)), is_stub
 
 
 def places(case: Case, candidates: Sequence[Definition]) -> Observations:

@@ -67,7 +67,7 @@ def _elsewhere(case: Case, frame: Frame, strength: float) -> Observations:
         files = [frame.location.file] if frame.location else namesakes
         if name.isidentifier() and frame.origin is not Origin.DEPENDENCY:
             files += [definition.file for definition in case.search.definitions(name)]
-        found = dict(case.search.occurrences(re.escape(echo[:200]), files))
+        found = dict(case.search.occurrences(echo[:200], files))
         for d, line in (item for item in found.items() if item[0] not in case.on_stack):
             yield Observation(Stack.ECHOED, d, strength / len(found) ** 0.5, (echo, Location(d.file, line)), line)
 

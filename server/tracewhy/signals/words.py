@@ -14,7 +14,6 @@ from tracewhy.diagnose.text_search import Query, path_words
 from tracewhy.diagnose.texts import STOP_WORDS
 from tracewhy.knowledge.inputs import Field
 from tracewhy.model import Definition, Location
-from tracewhy.semantics.call_graph import reach
 from tracewhy.signals.catalog import Calls, Quoted, Words
 from tracewhy.signals.reached import reached
 from tracewhy.signals.signal import Observation, Observations
@@ -31,7 +30,7 @@ _CODE_WORD = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _SharedWords:
     """The rarest few, as the input spells them. Working that out is left until they are shown."""
 
@@ -44,7 +43,7 @@ class _SharedWords:
         whole = list(dict.fromkeys(split_words(text.fields[self.field])))
         pieces = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", " ".join(whole))
         spelling = {found[-1]: written for written in reversed([*pieces, *whole]) if (found := terms_of(written))}
-        shared = sorted(text.shared_terms(self.definition).keys() & query.keys(), key=lambda term: (-query[term], term))
+        shared = sorted(text.shared_terms(self.definition) & query.keys(), key=lambda term: (-query[term], term))
         words = [spelling.get(term, term) for term in shared[:10]]
         return str(
             listed([w for w in dict.fromkeys(words) if not any(w != other and w in other for other in words)][:3])
@@ -56,32 +55,29 @@ def best_matches(case: Case) -> Iterator[Observation | Definition]:
         yield from best
         if field in (Field.PROSE, Field.TEST_NAME):
             product = [definition for definition in best if not is_test(definition.file)][:_WIDENED]
-            found = reach(case.router, {d: (1 + rank) ** -0.5 for rank, d in enumerate(product)}, 2 * _WIDENED)
+            found = case.calls.reach({d: (1 + rank) ** -0.5 for rank, d in enumerate(product)}, 2 * _WIDENED)
             yield from reached(found, Calls.FROM_SIMILAR, Calls.NEAR_SIMILAR, str)
 
 
 def shared_words(case: Case, candidates: Sequence[Definition]) -> Observations:
+    names = [(d, d.name, d.owner, path_words(d.file)) for d in candidates]
     for field, query in case.text.queries.items():
         scores, files = case.text.scores(field, candidates), case.text.file_scores[field]
         top, top_file = max(scores.values(), default=1), max(files.values(), default=0) or 1
-        ranks = {score: rank for rank, score in reversed(list(enumerate(scores.values())))}
+        ranks = {score: n for n, score in reversed(list(enumerate(scores.values())))}
+        body, rank = Words.BODY[field], Words.RANK[field]
         for definition, score in scores.items():
             facts = (field, _SharedWords(case, field, definition)) if _is_news(case, field, definition) else None
-            yield Observation(Words.BODY[field], definition, score / top, facts)
-            yield Observation(Words.RANK[field], definition, (1 + ranks[score]) ** -0.6, facts)
+            yield Observation(body, definition, score / top, facts)
+            yield Observation(rank, definition, (1 + ranks[score]) ** -0.6, facts)
         covered = cache(lambda written, query=query: _coverage(written, query))
-        for d in candidates:
-            shares = (
-                (files.get(d.file, 0) / top_file) ** 2,
-                covered(d.name),
-                covered(d.owner),
-                covered(path_words(d.file)),
-            )
-            for signal, share in zip((Words.FILE, Words.NAME, Words.OWNER, Words.PATH), shares, strict=True):
+        signals = [signal[field] for signal in (Words.FILE, Words.NAME, Words.OWNER, Words.PATH)]
+        told = None if field is Field.FRAMES else (field,)
+        for d, name, owner, path in names:
+            shares = ((files.get(d.file, 0) / top_file) ** 2, covered(name), covered(owner), covered(path))
+            for signal, share in zip(signals, shares, strict=True):
                 if share:
-                    yield Observation(
-                        signal[field], d, share, (field,) if share > 0.5 and field is not Field.FRAMES else None
-                    )
+                    yield Observation(signal, d, share, told if share > 0.5 else None)
 
 
 def shared_identifiers(case: Case, candidates: Sequence[Definition]) -> Observations:
@@ -96,7 +92,7 @@ def shared_identifiers(case: Case, candidates: Sequence[Definition]) -> Observat
         }
         used: dict[Definition, set[str]] = {}
         parameters: dict[Definition, set[str]] = {}
-        for d in (d for d in candidates if not worth.keys().isdisjoint(case.text.words(d))):
+        for d in (d for d in candidates if worth and not worth.keys().isdisjoint(case.text.words(d))):
             written = case.workspace.file(d.file).own_code(d)
             used[d] = (worth.keys() & split_words(written)) - {d.name}
             signature = written.partition(d.name + "(")[2].partition(":\n")[0] if d.is_callable else ""

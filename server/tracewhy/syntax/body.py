@@ -121,11 +121,7 @@ class Expression:
 
     def walk(self) -> Iterator[Expression]:
         """This and everything in it, outer first."""
-        pending = [self]
-        while pending:
-            expression = pending.pop()
-            yield expression
-            pending += expression.parts[::-1]
+        return _walk([self])
 
     def bound_names(self) -> Iterator[Expression]:
         """The variables that this sets when it is the target of an assignment."""
@@ -140,6 +136,14 @@ class Expression:
 
     def __repr__(self) -> str:
         return f"<{self.kind.name} {self.text}>"
+
+
+def _walk(pending: list[Expression]) -> Iterator[Expression]:
+    pending.reverse()
+    while pending:
+        yield (expression := pending.pop())
+        if expression.parts:
+            pending += expression.parts[::-1]
 
 
 class StmtKind(Enum):
@@ -181,7 +185,7 @@ class Block:
     subject: Expression | None = None  # the condition, the iterable, the caught class, the manager or the closure
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)  # it is never changed, but a frozen one takes three times as long to make
 class Statement:
     kind: StmtKind
     line: int
@@ -194,9 +198,9 @@ class Statement:
     scope: Expression | None = None  # the closure or comprehension outside which its targets do not exist
 
     def walk(self) -> Iterator[Expression]:
-        for expression in (*self.targets, None if self.kind is StmtKind.RECEIVE else self.value):
-            if expression is not None:
-                yield from expression.walk()
+        return _walk(
+            [*self.targets, self.value] if self.value and self.kind is not StmtKind.RECEIVE else [*self.targets]
+        )
 
     @cached_property
     def written_names(self) -> frozenset[str]:

@@ -90,13 +90,12 @@ _SIDE_FOLDER = re.compile(rf"{_PERIPHERAL_FOLDER}|tests?|testing|test_?data|spec
 
 def language_of(path: str, first_line: str = "") -> Language | None:
     """By extension, or for a script without a known one, by its `#!` line."""
-    if language := _BY_EXTENSION.get(path.rpartition(".")[2]):
+    if (language := _BY_EXTENSION.get(path.rpartition(".")[2])) or not first_line.startswith("#!"):
         return language
-    if first_line.startswith("#!"):
-        return next((_BY_EXTENSION[ext] for name, ext in _BY_INTERPRETER.items() if name in first_line.lower()), None)
-    return None
+    return next((_BY_EXTENSION[ext] for name, ext in _BY_INTERPRETER.items() if name in first_line.lower()), None)
 
 
+@lru_cache(maxsize=4096)
 def text_kind(path: str) -> TextKind | None:
     name = path.rpartition("/")[2]
     if name.startswith(".env") or name.endswith((".env", ".flaskenv")):

@@ -62,9 +62,12 @@ class Outline:
     def exports(self) -> dict[str, tuple[str, int]]:
         return {name: (local, line) for name, local, line in self._data[2]}
 
+    def imports_as(self, alias: str) -> list[Import]:
+        return self._by_alias.get(alias, [])
+
     def enclosing(self, line: int) -> list[Definition]:
         """Every definition that holds the line, innermost first, ending with the module."""
-        return [*(d for d in reversed(self.definitions) if d.first_line <= line <= d.last_line), self.module]
+        return [d for d in reversed(self.definitions) if d.first_line <= line <= d.last_line] + [self.module]
 
     def at(self, line: int) -> Definition:
         return self.enclosing(line)[0]
@@ -90,6 +93,10 @@ class Outline:
     @cached_property
     def _by_owner(self) -> dict[str, list[Definition]]:
         return self._grouped(attrgetter("owner"))
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[Import]]:
+        return grouped((entry for entry in self.imports if entry.alias), attrgetter("alias"))
 
     def _grouped(self, key: Callable[[Definition], str]) -> dict[str, list[Definition]]:
         return grouped(dict.fromkeys(self._all), key)

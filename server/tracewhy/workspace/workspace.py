@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import copy
+from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tracewhy.model import Definition
-from tracewhy.syntax.languages import Language, language_of
+from tracewhy.syntax.languages import Language, language_of, product_sources
 from tracewhy.syntax.outline import Outline
 from tracewhy.syntax.source import Source, decode_source
 from tracewhy.workspace.cache.store import Store
@@ -19,6 +20,7 @@ from tracewhy.workspace.git.runner import Git
 from tracewhy.workspace.jedi.client import JediClient
 from tracewhy.workspace.jedi.library import Library
 from tracewhy.workspace.settings import Settings
+from tracewhy.workspace.watching import Watch
 
 if TYPE_CHECKING:
     from tracewhy.syntax.body import Body
@@ -41,6 +43,7 @@ class Workspace:
         environment: Environment | None = None,
         jedi: JediClient | None = None,
         recent: RecentFiles | None = None,
+        watch: Watch | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
         self.root = disk.root
@@ -49,21 +52,25 @@ class Workspace:
         self.store = store
         self.settings = settings
         self.environment = environment or Environment()
-        self.unsaved = frozenset(path for path in buffers if path in files)
         self.jedi_failed = False  # it is then not asked again, and answers are less sure
+        self.was_jedi_missed = False  # there was a question for it, in a view that does without it
         self._disk = disk
         self._jedi = jedi
         self._progress = progress
-        self._buffers = dict(buffers)
+        self._buffers = {path: Source(text) for path, text in buffers.items() if path in files}
         self._recent = recent or RecentFiles()
         self._files: dict[str, ParsedFile] = {}
-        self._digests: Mapping[str, str] = {}
+        self._watch = watch or Watch()
+
+    @cached_property
+    def unsaved(self) -> frozenset[str]:
+        """A file that is merely open in the editor is not among them."""
+        on_disk = ((path, _as_source(self._disk.read(path))) for path in self._buffers)
+        return frozenset(path for path, saved in on_disk if not saved or saved.text != self._buffers[path].text)
 
     def file(self, path: str) -> ParsedFile:
         if (file := self._files.get(path)) is None:
-            # Once the index has checked the files' timestamps, one that we hold already need not be read.
-            file = self._recent.find(path, self._digests.get(path, ""))
-            file = self._files[path] = file or self._recent.share(ParsedFile(path, self._load(path), self.store))
+            file = self._files[path] = self._open(path)
         return file
 
     def source(self, path: str) -> Source | None:
@@ -96,11 +103,11 @@ class Workspace:
 
     def outline(self, path: str) -> Outline:
         """The file's definitions and imports; none when it cannot be read."""
-        return self.file(path).outline
+        return (self._files.get(path) or self.file(path)).outline
 
     def body(self, definition: Definition) -> Body:
         """What the definition does, statement by statement. Those of nested definitions are their own."""
-        return self.file(definition.file).body(definition)
+        return (self._files.get(definition.file) or self.file(definition.file)).body(definition)
 
     def goto(self, path: str, line: int, column: int) -> list[Definition]:
         """What jedi takes the Python name at this position to mean. Slow: ask only where syntax leaves a doubt."""
@@ -116,21 +123,49 @@ class Workspace:
     def index(self) -> Index:
         from tracewhy.workspace.cache.index import Index
 
-        digests = self._disk.digests(self.files.product_sources, self.store)
-        for path in self.unsaved.intersection(digests):
-            if source := self.source(path):
-                digests[path] = source.digest
-        self._digests = digests
+        def read(touched: Collection[str] | None) -> dict[str, str]:
+            if touched is None:
+                return self._disk.digests(self.files.product_sources, self.store)
+            paths = product_sources(path for path in touched if path in self.files)
+            return {
+                path: self._disk.digest(path, data) for path in paths if (data := self._disk.read(path)) is not None
+            }
+
+        digests = self._watch.digests.get(read)
+        digests |= {path: self._buffers[path].digest for path in self.unsaved if path in digests}
         return Index(digests, self._load_with_digest, self.store, self._progress)
 
     @cached_property
     def history(self) -> History:
         from tracewhy.workspace.git.history import History
 
-        return History(self.git, self.store, self.files, self.files.untracked | self.unsaved, self.source)
+        new = self.files.untracked | self.unsaved
+        return History(self.git, self.store, self.files, new, self.source, self._watch.edited)
+
+    def without_jedi(self) -> Workspace:
+        """The same view, for an answer that must not wait."""
+        quick = copy.copy(self)
+        quick._jedi, quick.index, quick.history = None, self.index, self.history
+        quick.library = Library(self.environment, self.store, quick._ask_jedi)
+        return quick
+
+    def _open(self, path: str) -> ParsedFile:
+        if path not in self.files:
+            return ParsedFile(path, None, self.store)
+        buffer = self._buffers[path] if path in self.unsaved else None
+        version = None if buffer else self._disk.version(path)
+        if version and (known := self._recent.find(path, version)):
+            return known
+        source = buffer or _as_source(self._disk.read(path))
+        return self._recent.share(ParsedFile(path, source, self.store), version)
+
+    def prepare(self, path: str) -> None:
+        """Put the file's outline in the cache, and keep nothing in memory."""
+        _ = ParsedFile(path, _as_source(self._disk.read(path)), self.store).outline
 
     def _ask_jedi(self, ask: str, path: str, text: str, line: int, column: int) -> Any:
         if self._jedi is None or self.jedi_failed:
+            self.was_jedi_missed = self._jedi is None
             return None
         answer = self._jedi.ask(ask, path, text, line, column)
         self.jedi_failed = answer is None
@@ -138,14 +173,9 @@ class Workspace:
 
     def _load_with_digest(self, path: str) -> tuple[str, Source | None]:
         if path in self.unsaved:
-            return self._digests[path], self._load(path)
+            return self._buffers[path].digest, self._buffers[path]
         data = self._disk.read(path)
         return self._disk.digest(path, data or b""), _as_source(data)
-
-    def _load(self, path: str) -> Source | None:
-        if path in self.unsaved:
-            return Source(self._buffers[path])
-        return _as_source(self._disk.read(path)) if path in self.files else None
 
 
 def _as_source(data: bytes | None) -> Source | None:

@@ -17,7 +17,7 @@ _LOG_SUFFIXES = frozenset({".log", ".out", ".err", ".txt", ".trace"})
 
 def split_lines(text: str) -> list[str]:
     """Split as LSP does: `str.splitlines` would also split on form feeds and U+2028."""
-    return _LINE_END.split(text)
+    return _LINE_END.split(text) if "\r" in text else text.split("\n")
 
 
 def spelled_path(uri: str) -> Path | None:

@@ -6,6 +6,7 @@ import logging
 import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from tracewhy.workspace.environment import Environment
 
 logger = logging.getLogger(__name__)
 
+_PREPARED_FILES = 2000
+
 
 @dataclass(frozen=True, slots=True)
 class Folder:
@@ -25,7 +28,7 @@ class Folder:
     opened: Path  # the part of it that the editor has open, as the editor spells it
     real_opened: Path
     search_paths: tuple[str, ...]
-    watched: bool  # the editor tells us when files come and go
+    watched: bool  # the editor tells us when files come, change and go
 
     def spelled(self, file: str) -> Path:
         """The path under which the editor knows a project file, even if it reached the folder through a link."""
@@ -38,7 +41,8 @@ class Folder:
     def snapshot(self, texts: Mapping[Path, str]) -> Workspace:
         if not self.watched:
             self.project.invalidate()
-        return self.project.snapshot({file: text for path, text in texts.items() if (file := self.relative(path))})
+        buffers = {file: text for path, text in texts.items() if (file := self.relative(path))}
+        return self.project.snapshot(buffers, is_watched=self.watched)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,16 +100,20 @@ class Folders:
         near_path = real_path(near) if near else None
         return sorted(kept.values(), key=lambda folder: folder.relative(near_path) is None)
 
-    def warm(self) -> None:
+    def warm(self, ranker: Executor) -> None:
         """Index the workspace folders. A lone file's folder may be anything, so that waits for a question."""
         if self.uris:
             projects = [folder.project for folder in self.current()]
-            threading.Thread(target=_warm, args=(projects,), name="index", daemon=True).start()
+            threading.Thread(target=_warm, args=(projects, ranker), name="index", daemon=True).start()
 
     def invalidate(self, paths: Sequence[Path]) -> None:
         for folder in self._by_opened.values():
             if any(path.is_relative_to(folder.root) for path in paths):
                 folder.project.invalidate()
+
+    def touch(self, paths: Sequence[Path]) -> None:
+        for folder in self._by_opened.values():
+            folder.project.touch([file for path in paths if (file := folder.relative(path))])
 
     def close(self) -> None:
         for project in {folder.project for folder in self._by_opened.values()}:
@@ -131,12 +139,18 @@ class Folders:
         return opened / os.path.expanduser(chosen) if chosen else None
 
 
-def _warm(projects: Iterable[Project]) -> None:
-    for project in projects:
-        try:
-            project.warm()
-        except Exception:
-            logger.exception("Indexing stopped; explanations will be slower")
+def _warm(projects: Sequence[Project], ranker: Executor) -> None:
+    try:
+        pipeline.load()
+        workspaces = [project.snapshot() for project in projects]
+        for workspace in workspaces:
+            workspace.index.refresh()
+        for workspace in workspaces:
+            # One file at a time and on the ranking thread, so that a question waits for one file at most.
+            for path in sorted(workspace.files.product_sources, key=lambda path: path.count("/"))[:_PREPARED_FILES]:
+                ranker.submit(workspace.prepare, path).result()
+    except Exception:
+        logger.exception("Indexing stopped; explanations will be slower")
 
 
 def _close_in_background(projects: Iterable[Project]) -> None:

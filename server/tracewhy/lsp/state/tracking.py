@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from tracewhy.lsp.state.documents import split_lines
 from tracewhy.model import Span
@@ -23,53 +24,64 @@ class Print:
 
 
 def prints_of(text: str) -> list[Print]:
-    prints = []
-    for line in split_lines(text):
-        start, content = len(line) - len(line.lstrip()), line.strip()
-        prints.append(Print(zlib.crc32(content.encode(errors="replace")), start, start + len(content)))
-    return prints
+    return list(map(_print, split_lines(text)))
+
+
+def _print(line: str) -> Print:
+    start, content = len(line) - len(line.lstrip()), line.strip()
+    return Print(zlib.crc32(content.encode(errors="replace")), start, start + len(content))
 
 
 class TrackedFile:
     """Always compares with the explained text, not the previous keystroke, so an undo makes a mark fresh again."""
 
     def __init__(self, text: str, explained: list[Print] | None = None) -> None:
-        self._text = text
-        self._original = explained or prints_of(text)
-        self._lines: list[str] = []
-        self._prints: list[Print] = []
-        self._alignment: list[int] | None = None
+        self._first_text = self._text = text
+        self._explained = explained
+        self._lines: list[str] | None = None
+        self._alignment: tuple[list[Print], list[int]] | None = None
 
     def update(self, text: str) -> None:
         if text != self._text:
-            self._text, self._alignment = text, None
+            self._text, self._lines, self._alignment = text, None, None
 
     @property
     def lines(self) -> list[str]:
-        self._aligned()
+        self._lines = self._lines or split_lines(self._text)
         return self._lines
 
     def whole_line(self, line: int) -> Span:
         """The span of a line of the explained text, without its indentation."""
-        line = min(max(line, 1), len(self._original))
-        return _trimmed(line, self._original[line - 1])
+        line = min(max(line, 1), len(self.lines if self._is_untouched else self._original))
+        return _trimmed(line, _print(self.lines[line - 1]) if self._is_untouched else self._original[line - 1])
 
     def follow(self, span: Span) -> tuple[Span, bool]:
         """Where the span is now, and whether it is stale: its lines changed by more than their indentation."""
-        alignment = self._aligned()
+        if self._is_untouched and 1 <= span.line <= span.end_line <= len(self.lines):
+            return span, False
+        prints, alignment = self._aligned()
         first, last = (min(max(line, 1), len(alignment)) - 1 for line in (span.line, span.end_line))
         start, end = alignment[first], alignment[last]
-        before, after = self._original[first : last + 1], self._prints[start : end + 1]
+        before, after = self._original[first : last + 1], prints[start : end + 1]
         if _checksums(before) != _checksums(after):
-            return _trimmed(start + 1, self._prints[start]), True
+            return _trimmed(start + 1, prints[start]), True
         column = span.column + after[0].start - before[0].start
         end_column = span.end_column + after[-1].start - before[-1].start
         return Span(start + 1, max(column, 0), end + 1, max(end_column, 0)), False
 
-    def _aligned(self) -> list[int]:
+    @property
+    def _is_untouched(self) -> bool:
+        """Most files stay so, and never need to be aligned."""
+        return self._explained is None and self._text == self._first_text
+
+    @cached_property
+    def _original(self) -> list[Print]:
+        return self._explained or prints_of(self._first_text)
+
+    def _aligned(self) -> tuple[list[Print], list[int]]:
         if self._alignment is None:
-            self._lines, self._prints = split_lines(self._text), prints_of(self._text)
-            self._alignment = _align(_checksums(self._original), _checksums(self._prints))
+            prints = prints_of(self._text)
+            self._alignment = prints, _align(_checksums(self._original), _checksums(prints))
         return self._alignment
 
 

@@ -23,6 +23,7 @@ from tracewhy.text.spelling import likeness
 _FILES = 25
 _DEFINITIONS = 80  # of one file
 _LIKELY = 0.1
+_NO_VALUE = re.compile(r"(?i)\b(?:none|null)")
 _PROPERTY = re.compile(r"\.\s*([\w$]+)")
 _KEY = re.compile(r"""(?:\.get\(|\[)\s*["']([^"'\n]+)""")
 
@@ -57,8 +58,13 @@ def find(case: Case) -> Iterator[Diagnosis]:
 
 def _units(case: Case) -> list[Definition]:
     """Where a script's calls go is often unknown, so all of its nearby code counts."""
-    units = [*case.reached, *(hop.definition for hop in case.values.hops)]
-    scripts = filter(_is_script, case.files_near if any(map(_is_script, case.files_reached)) else ())
+    in_script = any(_is_script(frame.file) for frame in case.frames)
+    is_wide = in_script or case.is_failed_check or _NO_VALUE.search(case.stacks[0].error.message[:2000])
+    units = [
+        *(case.reached if is_wide else (f.definition for f in case.frames)),
+        *(h.definition for h in case.values.hops),
+    ]
+    scripts = filter(_is_script, case.files_near if in_script else ())
     for file in case.search.first(_FILES, "files searched for a property", scripts):
         outline = case.workspace.outline(file)
         own = (d for d in outline.definitions if not d.is_class)

@@ -13,7 +13,7 @@ from tracewhy.semantics.bindings import ingredients
 from tracewhy.syntax.body import Expression
 from tracewhy.text.sentences import say
 
-_DIVIDED_INDEX = r"\[[^\[\]'\"\n/]*\blen\([^\[\]'\"\n/]*\) */ *\d+ *[\]:]"
+_DIVIDED_INDEX = r"[^\[\]'\"\n/]*\blen\([^\[\]'\"\n/]*\) */ *\d+ *[\]:]"
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -37,7 +37,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
             say("Divide with `//` in {}.", first.value),
             (replacement(case, file, span, "//") for span in spans),
         )
-        others = ((d, line) for d, line in case.search.occurrences(_DIVIDED_INDEX, [file]) if d != definition)
+        others = ((d, line) for d, line in case.search.occurrences("[", [file], _DIVIDED_INDEX) if d != definition)
         related = tuple(Step(Location(file, line), say("{} also indexes with `/`", d)) for d, line in others)
         yield replace(
             at_value(first, "`/` gives a float where an integer is needed", claim, title, *edits), related=related

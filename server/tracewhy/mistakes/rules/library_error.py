@@ -14,6 +14,7 @@ from tracewhy.mistakes.edits import import_edit, replacement
 from tracewhy.mistakes.regions import regions
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.semantics.search import unit_at
+from tracewhy.text.patterns import required_text, search
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import is_near_miss
 from tracewhy.text.templates import fill
@@ -33,7 +34,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
         if meaning.error == FAILED_CHECK and not case.is_failed_check:  # an `assert` in the product is a crash
             continue
         # Any failed check would fit such an entry, so only its place ties it to this one.
-        is_slip = case.is_failed_check and re.search(meaning.error, "AssertionError: ") is not None
+        is_slip = case.is_failed_check and search(meaning.error, "AssertionError: ") is not None
         solutions = _solve(case, table, meaning.checks, (facts, (), None), None) if table.name not in explained else ()
         places: dict[Location | None, Found] = {}
         for found in islice(solutions, 4 * _RIVALS):
@@ -88,6 +89,8 @@ def _matches(
     for file, first, last in regions(case, scope, previous):
         language = case.workspace.language(file)
         if isinstance(scope, Scope) and language and language.family != table.language:
+            continue
+        if required_text(pattern) not in case.workspace.text(file).text:
             continue
         text = case.workspace.file(file).without_comments.between(first, last)
         for found in re.finditer(pattern, text, re.MULTILINE):

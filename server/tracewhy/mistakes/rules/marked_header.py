@@ -17,7 +17,8 @@ def find(case: Case) -> Iterator[Diagnosis]:
     name, workspace = case.symptom.name, case.workspace
     if case.symptom.fault is not Fault.MISSING_KEY or not name or not case.near.endswith(".py"):
         return
-    readers = (body for body in map(workspace.body, case.reached) if any(c.name == "DictReader" for c in body.calls))
+    bodies = (workspace.body(d) for d in case.reached if "DictReader" in workspace.text(d.file).text)
+    readers = (body for body in bodies if any(call.name == "DictReader" for call in body.calls))
     opens = [(body, call) for body in readers for call in body.calls if call.name == "open" and "-sig" not in call.text]
     tables = (path for path in case.search.project_files if opens and text_kind(path) is TextKind.TABLE)
     starting = (path for path in tables if re.match(rf'"?{re.escape(name)}"?[,;\t]', workspace.line(path, 1)))

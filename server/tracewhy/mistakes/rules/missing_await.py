@@ -31,7 +31,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     said = " ".join([*(error.message[:2000] for error in errors), case.prose[-4000:]])
     names = {name.rpartition(".")[2] for name in re.findall(r"coroutine '([\w.<>]+)' was never awaited", said)}
     warned = (frame.definition for warning in case.warnings for frame in warning.frames if frame.definition)
-    bodies = [case.workspace.body(d) for d in dict.fromkeys((*case.reached, *warned)) if names and d.is_callable]
+    bodies = [case.workspace.body(d) for d in dict.fromkeys((*case.reached, *warned) if names else ()) if d.is_callable]
     named = ((b, call) for b in bodies for call in b.calls if call.text.partition("(")[0].rpartition(".")[2] in names)
     pending = [(body, call) for body, call in named if _is_left_pending(case, body, call, is_async=True)]
     if len(pending) == 1:

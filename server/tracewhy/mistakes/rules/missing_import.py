@@ -19,6 +19,8 @@ from tracewhy.syntax.outline import Import
 from tracewhy.text.sentences import say
 from tracewhy.text.spelling import near_misses
 
+_MOST_FILES = 160
+
 
 def find(case: Case) -> Iterator[Diagnosis]:
     for frame, operand in case.operands[:1] if case.symptom.fault is Fault.UNDEFINED else ():
@@ -39,8 +41,11 @@ def _python_import(case: Case, frame: ProjectFrame, name: Expression) -> str:
     attribute = next((e.name for e in frame.expressions if e.is_attribute and e.parts[0] is name), "")
     if attribute and wanted in NAMESAKES and re.fullmatch(NAMESAKES[wanted], attribute):
         return f"from {wanted} import {wanted}"
-    pattern = rf"import [^\n]*\b{re.escape(wanted)}\b"
-    others = case.search.containing(pattern, wanted, file, 4)
+    mentioning = case.search.rare(workspace.index.mentioning(wanted), _MOST_FILES)
+    imports = re.compile(rf"import [^\n]*\b{re.escape(wanted)}\b")
+    others = case.search.nearest(
+        (path for path in [file, *mentioning] if imports.search(workspace.text(path).text)), file, 4
+    )
     spellings = {
         _spelled(case, other, entry, file)
         for other in others

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import AsyncExitStack
 
@@ -20,7 +21,9 @@ _SPECIAL = frozenset(
 
 def find(case: Case) -> Iterator[Diagnosis]:
     said = case.stacks[0].error.message[:300] if case.stacks else ""
-    units = [*case.offending_classes, *(d for d in case.reached if case.is_failed_check or d.name in said)]
+    named = (d for word in re.findall(r"\b[A-Z]\w+", said) for d in case.search.definitions(word, case.near))
+    on_stack = (frame.definition for frame in case.frames if frame.definition.name in said)
+    units = [*case.offending_classes, *(case.reached if case.is_failed_check else (*named, *on_stack))]
     classes = dict.fromkeys(filter(None, map(case.symbols.class_of, units)))
     for cls in case.search.first(_CLASSES, "classes checked for a misspelled method", classes):
         own = {member.name: member for member in case.symbols.members(cls) if member.is_callable}

@@ -12,8 +12,10 @@ from tracewhy.knowledge.symptoms import Fault
 from tracewhy.model import Definition, Diagnosis, Fix, Location
 from tracewhy.syntax.body import Body, StmtKind
 from tracewhy.text.sentences import Phrase, say
+from tracewhy.workspace.files.parsed_file import ParsedFile
 
 _FILES = 40
+_NAME = re.compile("|".join([*HOOKS.values(), r"__(?:str|repr|iter|len)__|\w*enter__"]))
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -23,7 +25,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     if is_elsewhere or not (is_about_none or case.is_failed_check or case.symptom.error == "ValueError"):
         return
     files = case.search.first(_FILES, "files searched for hooks", (f for f in case.files_near if f.endswith(".py")))
-    functions = (d for file in files for d in case.workspace.outline(file).definitions if d.is_callable)
+    functions = (d for file in files for d in case.workspace.file(file).view(_may_be_hooks))
     silent = [(d, role) for d in functions if (role := _role(case, d)) and _is_involved(case, d, said)]
     for function, role in silent[:2]:
         at = Location(function.file, function.last_line)
@@ -33,10 +35,16 @@ def find(case: Case) -> Iterator[Diagnosis]:
         yield Diagnosis(at.file, span, summary, f"{claim} That gives None.", fix, is_settled=len(silent) == 1)
 
 
+def _may_be_hooks(file: ParsedFile) -> list[Definition]:
+    """By their names and their text, so that few functions have to be read."""
+    named = (
+        d for d in file.outline.definitions if d.is_callable and (d.first_line < d.line or _NAME.fullmatch(d.name))
+    )
+    return [d for d in named if not re.search(r"\breturn +\S|\byield\b", file.own_code(d))]
+
+
 def _role(case: Case, function: Definition) -> Phrase | None:
     """What makes its result matter, if it gives none."""
-    if re.search(r"\breturn +\S|\byield\b", case.workspace.file(function.file).own_code(function)):
-        return None
     body, cls = case.workspace.body(function), case.symbols.class_of(function)
     if not body.falls_through or not body.statements or _is_only_for_effect(case, body):
         return None

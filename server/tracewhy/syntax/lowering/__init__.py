@@ -8,7 +8,7 @@ from tracewhy.model import Definition
 from tracewhy.syntax.body import Body
 from tracewhy.syntax.languages import Language
 from tracewhy.syntax.lowering.definitions import Lowering
-from tracewhy.syntax.outline import OutlineData
+from tracewhy.syntax.outline import Outline, OutlineData
 from tracewhy.syntax.source import Source
 
 
@@ -20,10 +20,12 @@ def read_outline(source: Source, language: Language) -> OutlineData:
     return pattern_outline(source, language)
 
 
-def read_body(definition: Definition, source: Source | None, language: Language | None) -> Body:
-    return (
-        _lowering(source, language).body(definition) if source and language and language.grammar else Body(definition)
-    )
+def read_body(definition: Definition, outline: Outline, source: Source | None, language: Language | None) -> Body:
+    if not (source and language and language.grammar):
+        return Body(definition)
+    has_members = definition.is_module or definition.is_class
+    members = outline.children("" if definition.is_module else definition.qualified_name) if has_members else []
+    return _lowering(source, language).body(definition, members)
 
 
 def _lowering(source: Source, language: Language) -> Lowering:

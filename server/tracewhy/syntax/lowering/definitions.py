@@ -56,8 +56,8 @@ class Lowering(StatementReader):
                 self.link(node, data)
         return data
 
-    def body(self, definition: Definition) -> Body:
-        top = self.tree_of(definition)
+    def body(self, definition: Definition, members: Iterable[Definition]) -> Body:
+        top = self.tree_of(definition, members)
         own: dict[DefinitionKind, tuple[Role, ...]] = {
             DefinitionKind.CLASS: (Part.CLASS,),
             DefinitionKind.VARIABLE: (StmtKind.ASSIGN,),
@@ -91,7 +91,7 @@ class Lowering(StatementReader):
     def root(self) -> Node:
         return parse_file(self.source, self.language)
 
-    def tree_of(self, definition: Definition) -> Node:
+    def tree_of(self, definition: Definition, members: Iterable[Definition]) -> Node:
         return self.root()
 
     def name(self, node: Node) -> str:

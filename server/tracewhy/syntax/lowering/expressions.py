@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sys import intern
 from typing import ClassVar
 
 from tree_sitter import Node
@@ -54,12 +55,12 @@ class ExpressionReader:
 
     def compound(self, node: Node, role: Role | None) -> Expression:
         """A language overrides this for the shapes that only it has."""
+        if role is ExprKind.CALL and (callee := self.field(node, "function", "constructor", "type")):
+            return self.call(node, callee, children(field(node, "arguments", "body")))
         inner = children(node)
         match role:
             case ExprKind.ATTRIBUTE if len(inner) > 1:
                 return self.make(node, role, text(inner[-1]), (self.expression(inner[0]),))
-            case ExprKind.CALL if callee := self.field(node, "function", "constructor", "type"):
-                return self.call(node, callee, children(field(node, "arguments", "body")))
             case ExprKind.STRING:
                 return self.string(node, inner)
             case ExprKind.CLOSURE if body := field(node, "body"):
@@ -104,7 +105,7 @@ class ExpressionReader:
         line, end_line = row + self.skipped + 1, end_row + self.skipped + 1
         if not self._is_ascii:
             column, end_column = self._code_points(line, column), self._code_points(end_line, end_column)
-        return Expression(kind, name, parts, (line, column, end_line, end_column), self.source)
+        return Expression(kind, intern(name), parts, (line, column, end_line, end_column), self.source)
 
     def _code_points(self, line: int, byte_column: int) -> int:
         written = self.source.line(line)

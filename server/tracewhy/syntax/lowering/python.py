@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
@@ -16,6 +17,8 @@ from tracewhy.syntax.lowering.trees import children, field, field_text, first_li
 from tracewhy.syntax.outline import DefinitionRow, OutlineData
 
 _MAX_LINES = 3000
+_STATEMENTS = (DefinitionKind.FUNCTION, DefinitionKind.METHOD, DefinitionKind.CLASS)
+_HEADER = re.compile(r"([ \t]*)(?:@|def |class |async def )")
 _RUNS_ELSEWHERE = {"to_thread": 0, "run_in_threadpool": 0, "run_in_executor": 1}  # the position of the function
 _TRANSPARENT = ("block", "_clause", "if_statement", "try_statement", "with_statement", "expression_statement", "ERROR")
 
@@ -50,9 +53,15 @@ class Python(Lowering):
         definitions += self.variables(self.root(), "")
         return sorted(definitions, key=lambda row: (row[3], -row[4])), imports, exports
 
-    def tree_of(self, definition: Definition) -> Node:
+    def tree_of(self, definition: Definition, members: Iterable[Definition]) -> Node:
         """Only the definition's own lines are parsed, which is far quicker than parsing its file."""
-        code = self.source.between(definition.first_line, min(definition.last_line, definition.first_line + _MAX_LINES))
+        first = definition.first_line
+        lines = self.source.lines[first - 1 : min(definition.last_line, first + _MAX_LINES)]
+        for member in (each for each in members if each.kind in _STATEMENTS):
+            start, end = member.first_line - first, min(member.last_line - first + 1, len(lines))
+            if 0 <= start < end - 1 and (header := _HEADER.match(lines[start])):
+                lines[start:end] = [f"{header[1]}pass", *[""] * (end - start - 2), f"{header[1]}pass"]
+        code = "\n".join(lines)
         opening = "if 1:" * (code[:1] in " \t" and definition.kind is not DefinitionKind.MODULE)
         self.skipped = definition.first_line - 2
         return parse_tree(f"{opening}\n{code}\n".encode(errors="replace"), self.language)

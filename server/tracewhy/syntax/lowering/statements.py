@@ -63,6 +63,8 @@ class StatementReader(ExpressionReader):
         """A language overrides this for the statements that only it has."""
         role, inner = self.role(node), children(node)
         match role:
+            case None | Part.BLOCK:
+                self.read(inner, blocks)
             case Part.FUNCTION | Part.CLASS:
                 pass
             case StmtKind.ASSIGN:

@@ -51,7 +51,10 @@ def children(node: Node | None) -> list[Node]:
 
 
 def field(node: Node, *names: str) -> Node | None:
-    return next(filter(None, map(node.child_by_field_name, names)), None)
+    for name in names:
+        if (child := node.child_by_field_name(name)) is not None:
+            return child
+    return None
 
 
 def field_text(node: Node, name: str) -> str:

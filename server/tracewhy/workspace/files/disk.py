@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,8 @@ from tracewhy.syntax.source import content_digest
 
 if TYPE_CHECKING:
     from tracewhy.workspace.cache.store import Store
+
+Stamp = tuple[int, int]  # when a file was last changed, and its size
 
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
 # A file written this recently could be written again without its timestamp changing.
@@ -52,26 +54,40 @@ class Disk:
     def digest(self, path: str, data: bytes) -> str:
         return content_digest(data)
 
+    def stamp(self, path: str) -> Stamp | None:
+        try:
+            status = os.stat(self._prefix + path)
+        except (OSError, ValueError):
+            return None
+        return max(status.st_mtime_ns, status.st_ctime_ns), status.st_size
+
+    def version(self, path: str) -> Hashable | None:
+        """A key that changes whenever the file does, and needs no reading. None if there is no such key."""
+        stamp = self.stamp(path)
+        return stamp if stamp and _has_settled(stamp) else None
+
     def digests(self, paths: Iterable[str], store: Store) -> dict[str, str]:
         """A key for each readable file's content. Only the files whose size or timestamp changed are read."""
         known = self._known if self._known is not None else store.get("digests") or {}
-        settled_before = time.time_ns() - _SETTLING_NANOSECONDS
-        digests, settled = {}, {}
+        digests: dict[str, str] = {}
+        settled: dict[str, tuple[int, int, str]] = {}
         for path in paths:
-            try:
-                status = os.stat(self._prefix + path)
-            except (OSError, ValueError):
+            if (stamp := self.stamp(path)) is None:
                 continue
-            changed = max(status.st_mtime_ns, status.st_ctime_ns)
             entry = known.get(path)
-            if entry is None or entry[0] != changed or entry[1] != status.st_size:
+            if entry is None or entry[:2] != stamp:
+                is_settled = _has_settled(stamp)
                 if (data := self.read(path)) is None:
                     continue
-                entry = (changed, status.st_size, self.digest(path, data))
-            digests[path] = entry[2]
-            if changed < settled_before:
-                settled[path] = entry
+                digests[path] = self.digest(path, data)
+                settled |= {path: (*stamp, digests[path])} if is_settled else {}
+            else:
+                digests[path], settled[path] = entry[2], entry
         if settled != known:
             store.put("digests", settled)
         self._known = settled
         return digests
+
+
+def _has_settled(stamp: Stamp) -> bool:
+    return stamp[0] < time.time_ns() - _SETTLING_NANOSECONDS

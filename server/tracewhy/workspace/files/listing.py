@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import compress, filterfalse
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from tracewhy.syntax.languages import language_of, may_hold_data, product_sources, text_kind
 from tracewhy.syntax.source import decode_source
@@ -21,6 +21,8 @@ from tracewhy.workspace.git.runner import Git
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
+
+T = TypeVar("T")
 
 MAX_WALKED_FILES = 200_000
 
@@ -43,6 +45,7 @@ class FileList:
         self._paths = frozenset(self._sorted)
         self.untracked = self._paths.intersection(untracked)  # new to git; empty where there is no git
         self.whole = whole  # false when the walk stopped at MAX_WALKED_FILES
+        self._views: dict[object, object] = {}
 
     def __contains__(self, path: object) -> bool:
         return path in self._paths
@@ -52,6 +55,15 @@ class FileList:
 
     def __len__(self) -> int:
         return len(self._sorted)
+
+    def has_the_paths_of(self, other: FileList) -> bool:
+        return (self._sorted, self.untracked, self.whole) == (other._sorted, other.untracked, other.whole)
+
+    def view(self, make: Callable[[FileList], T]) -> T:
+        """`make(self)`, made once. It lasts until a file comes or goes."""
+        if make not in self._views:
+            self._views[make] = make(self)
+        return cast(T, self._views[make])
 
     def named(self, basename: str) -> list[str]:
         return self._by_name.get(basename, [])

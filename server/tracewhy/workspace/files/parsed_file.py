@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 import sys
 import threading
+from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -14,11 +16,13 @@ from tracewhy.model import Definition, DefinitionKind
 from tracewhy.syntax.languages import Language, TextKind, language_of, text_kind
 from tracewhy.syntax.outline import Outline, OutlineData
 from tracewhy.syntax.source import Source
-from tracewhy.text.words import split_words
+from tracewhy.text.words import split_words, terms_of
 from tracewhy.workspace.cache.store import Store
 
 if TYPE_CHECKING:
     from tracewhy.syntax.body import Body
+
+T = TypeVar("T")
 
 _RECENT_BYTES = 110_000_000
 # The memory that a character of source takes, with its line and outline; and a line whose statements were read.
@@ -44,7 +48,8 @@ class ParsedFile:
         self.size = _BYTES_A_CHARACTER * (len(source.text) + 100) if source else 0  # an estimate, in bytes
         self._store = store
         self._bodies: dict[Definition, Body] = {}
-        self._words: dict[Definition, list[str]] = {}
+        self._words: dict[Definition, tuple[list[str], list[str]]] = {}
+        self._views: dict[object, object] = {}
 
     @cached_property
     def outline(self) -> Outline:
@@ -59,7 +64,7 @@ class ParsedFile:
         if (body := self._bodies.get(definition)) is None:
             from tracewhy.syntax.lowering import read_body
 
-            body = self._bodies.setdefault(definition, read_body(definition, self.source, self.language))
+            body = self._bodies.setdefault(definition, read_body(definition, self.outline, self.source, self.language))
             self.size += _BYTES_A_READ_LINE * (1 + sum(s.last_line - s.line + 1 for s in body.statements))
         return body
 
@@ -70,14 +75,21 @@ class ParsedFile:
         if text_kind(self.path) is TextKind.ENVIRONMENT:  # only its names are ever read
             text = _QUOTED_VALUE.sub(lambda found: found[1] + "\n" * found[0].count("\n"), text)
             return Source("\n".join("".join(_VARIABLE.findall(line)[:1]) for line in text.split("\n")))
-        return Source(_COMMENT.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text))
+        return Source(_COMMENT.sub(_blanked, text))
 
-    def words(self, definition: Definition) -> list[str]:
-        """Those of its own text."""
-        if (words := self._words.get(definition)) is None:
-            words = self._words[definition] = list(map(sys.intern, split_words(self.own_text(definition))))
-            self.size += 100 + 8 * len(words)
-        return words
+    def view(self, make: Callable[..., T], *arguments: Hashable) -> T:
+        """`make(self, *arguments)`, made once. It should be small, since its memory is not counted."""
+        if (key := (make, arguments)) not in self._views:
+            self._views[key] = make(self, *arguments)
+        return cast(T, self._views[key])
+
+    def words(self, definition: Definition) -> tuple[list[str], list[str]]:
+        """Those of its own text, and their terms."""
+        if (found := self._words.get(definition)) is None:
+            words = list(map(sys.intern, split_words(self.own_text(definition))))
+            found = self._words[definition] = words, list(chain.from_iterable(map(terms_of, words)))
+            self.size += 200 + 20 * len(words)
+        return found
 
     def own_text(self, definition: Definition) -> str:
         """A function's whole text; for a class or a module, only what stands before its first member."""
@@ -95,23 +107,29 @@ class ParsedFile:
 
 
 class RecentFiles:
-    """The files that were used lately, so that the next request need not parse them again."""
+    """The latest version of each file that was used lately, so that the next request need not read it again."""
 
     def __init__(self) -> None:
-        self._files = LRUCache[tuple[str, str], ParsedFile](_RECENT_BYTES, lambda file: min(file.size, _RECENT_BYTES))
+        self._files = LRUCache[str, tuple[Hashable, ParsedFile]](
+            _RECENT_BYTES, lambda entry: min(entry[1].size, _RECENT_BYTES)
+        )
         self._lock = threading.Lock()
 
-    def find(self, path: str, digest: str) -> ParsedFile | None:
+    def find(self, path: str, version: Hashable) -> ParsedFile | None:
         with self._lock:
-            file = self._files.get((path, digest))
-        return file and self.share(file)
+            entry = self._files.get(path)
+            if entry is None or entry[0] != version:
+                return None
+            self._files[path] = entry  # it may have grown
+            return entry[1]
 
-    def share(self, file: ParsedFile) -> ParsedFile:
-        """The copy of this version that is already held, or else this one."""
+    def share(self, file: ParsedFile, version: Hashable) -> ParsedFile:
+        """The copy of this text that is already held, or else this one."""
         if file.source:
-            with self._lock:  # it is stored again each time, since it may have grown
-                key = (file.path, file.source.digest)
-                file = self._files[key] = self._files.get(key, file)
+            with self._lock:
+                _, held = self._files.get(file.path, (None, file))
+                file = held if held.source and held.source.text == file.source.text else file
+                self._files[file.path] = version, file
         return file
 
 
@@ -119,3 +137,7 @@ def _read_outline(source: Source, language: Language) -> OutlineData:
     from tracewhy.syntax.lowering import read_outline
 
     return read_outline(source, language)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return "\n".join([" " * len(line) for line in found[0].split("\n")])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -14,6 +14,9 @@ from tracewhy.model import Commit, TracewhyError
 from tracewhy.syntax.source import Source, decode_source
 from tracewhy.workspace.cache.store import Store
 from tracewhy.workspace.git.runner import Git
+from tracewhy.workspace.watching import WatchedFacts
+
+Hunk = tuple[str, int, int]  # a commit, and the first line and the number of lines that it wrote
 
 RECENT_COMMITS = 150
 _EXACTLY_COMPARED_LINES = 400
@@ -35,22 +38,35 @@ class Change:
 
 class History:
     def __init__(
-        self, git: Git, store: Store, files: Container[str], new: frozenset[str], source: Callable[[str], Source | None]
+        self,
+        git: Git,
+        store: Store,
+        files: Container[str],
+        new: frozenset[str],
+        source: Callable[[str], Source | None],
+        edited: WatchedFacts[None] | None = None,
     ) -> None:
         self._git = git
         self._store = store
         self._files = files
         self._new = new  # untracked or unsaved
         self._source = source
+        self._edited = edited or WatchedFacts()
         self._reading: threading.Thread | None = None
-        self._blames: dict[str, dict[int, Change]] = {}
+        self._hunks: dict[str, list[Hunk]] = {}
+        self._kept: dict[tuple[str, str], dict[int, int]] = {}
         self._old_sources: dict[tuple[str, str], Source | None] = {}
 
-    def read_ahead(self) -> None:
-        """Let git work, on another core, on what every ranking asks for."""
-        self._reading = threading.Thread(
-            target=lambda: (self.uncommitted(), self._recent, self.branch_point), daemon=True
-        )
+    def read_ahead(self, blamed: Sequence[str] = ()) -> None:
+        """Let git work, on another core, on what every ranking asks for, and on these files' blame."""
+
+        def read(earlier: threading.Thread | None) -> None:
+            if earlier:
+                earlier.join()
+            _ = self.uncommitted(), self._recent, self.branch_point
+            self._read_blames(blamed)
+
+        self._reading = threading.Thread(target=read, args=(self._reading,), daemon=True)
         self._reading.start()
 
     def wait(self) -> None:
@@ -133,23 +149,10 @@ class History:
 
     def recent_blame(self, paths: Iterable[str]) -> Mapping[str, Mapping[int, Change]]:
         """For each file, the lines that a recent commit was the last to touch."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        paths = [path for path in paths if self.changes_to(path)]
-        if new := [path for path in paths if path not in self._blames]:
-            with ThreadPoolExecutor(4) as pool:
-                for path, hunks in zip(new, pool.map(self._recent_hunks, new), strict=True):
-                    blame = {
-                        line: self._recent[commit]
-                        for commit, first, count in hunks or ()
-                        if commit in self._recent
-                        for line in range(first, first + count)
-                    }
-                    if path in self.uncommitted():
-                        kept = self._kept_lines(self.head, path)
-                        blame = {line: blame[old] for line, old in kept.items() if old in blame}
-                    self._blames[path] = blame
-        return {path: self._blames[path] for path in paths}
+        paths = list(paths)
+        self.wait()
+        self._read_blames(paths)
+        return {path: self._blame_by_line(path) for path in paths if path in self._hunks}
 
     def last_commit(self, path: str, line: int) -> Commit | None:
         """However old it is, which can take a second on a long history. None for an uncommitted line."""
@@ -165,10 +168,15 @@ class History:
     def _uncommitted(self) -> frozenset[str]:
         if not self.head:
             return frozenset()
+        return frozenset(self._new.union(self._edited.get(self._status, basis=self.head)))
+
+    def _status(self, touched: Collection[str] | None) -> dict[str, None]:
+        if not (paths := ["."] if touched is None else [path for path in touched if path in self._files]):
+            return {}
         prefix = self._git.text("rev-parse", "--show-prefix")
-        entries = self._git.fields("status", "--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", ".")
-        edited = {path for entry in entries if (path := entry[3:].removeprefix(prefix)) in self._files}
-        return frozenset(edited | self._new)
+        options = ("--porcelain", "-z", "-uno", "--no-renames", "--ignore-submodules", "--")
+        entries = self._git.fields("status", *options, *paths)
+        return {path: None for entry in entries if (path := entry[3:].removeprefix(prefix)) in self._files}
 
     @cached_property
     def _ignored(self) -> frozenset[str]:
@@ -209,14 +217,28 @@ class History:
             if len(fields) == 6 and fields[2].isdecimal()
         ]
 
-    def _recent_hunks(self, path: str) -> list[tuple[str, int, int]] | None:
+    def _read_blames(self, paths: Iterable[str]) -> None:
+        if new := [path for path in paths if self.changes_to(path) and path not in self._hunks]:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(4) as pool:
+                self._hunks.update(zip(new, pool.map(self._recent_hunks, new), strict=True))
+
+    def _recent_hunks(self, path: str) -> list[Hunk]:
         oldest = min(change.commit.date for change in self._recent.values())
         since = int(datetime.fromisoformat(oldest).timestamp()) - 1
         key = f"blame {self.head} {path} {' '.join(sorted(self._ignored))}"
-        return self._store.remembered(key, lambda: self._blame(path, f"--max-age={since}"))
+        return self._store.remembered(key, lambda: self._blame(path, f"--max-age={since}")) or []
 
-    def _blame(self, path: str, scope: str) -> list[tuple[str, int, int]] | None:
-        """(commit, first line, count) for the file as HEAD has it."""
+    def _blame_by_line(self, path: str) -> dict[int, Change]:
+        recent = (hunk for hunk in self._hunks[path] if hunk[0] in self._recent)
+        blame = {line: self._recent[commit] for commit, first, count in recent for line in range(first, first + count)}
+        if path not in self.uncommitted():
+            return blame
+        return {line: blame[old] for line, old in self._kept_lines(self.head, path).items() if old in blame}
+
+    def _blame(self, path: str, scope: str) -> list[Hunk] | None:
+        """For the file as HEAD has it."""
         ignoring = [f"--ignore-revs-file={self._git.root / _IGNORED_REVISIONS}"] if self._ignored else []
         # git gives up if a list of revisions to ignore is missing or malformed, be it the configured one or ours.
         for lists in (ignoring, [_NO_LISTS, *ignoring], [_NO_LISTS]):
@@ -232,12 +254,13 @@ class History:
 
     def _kept_lines(self, commit: str, path: str) -> dict[int, int]:
         """Today's line to the commit's, for each line that both have."""
-        if (commit, path) not in self._old_sources:
+        if (commit, path) not in self._kept:
             data = self._git.run("cat-file", "blob", f"{commit}:./{path}")
             text = None if data is None else decode_source(data)
-            self._old_sources[commit, path] = None if text is None else Source(text)
-        old, new = self._old_sources[commit, path], self._source(path)
-        return _matching_lines(old.lines, new.lines) if old and new else {}
+            old, new = None if text is None else Source(text), self._source(path)
+            self._old_sources[commit, path] = old
+            self._kept[commit, path] = _matching_lines(old.lines, new.lines) if old and new else {}
+        return self._kept[commit, path]
 
 
 def _commit(entry: list[str]) -> Commit:
