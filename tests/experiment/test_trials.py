@@ -269,3 +269,24 @@ def test_a_fix_is_kept_when_the_copy_fails_of_something_else(experiment, tmp_pat
     report = experiment(MISSPELLED.replace("    return load()", in_place), *command)
     assert "did not fail as it did before" in report["experiment"]["summary"]
     assert report["suspects"][0]["fix"]["verified"] is None
+
+
+def test_a_helper_that_checks_results_is_not_edited(experiment):
+    report = experiment("""
+        --- checks.py
+        def assert_same(actual, expected):
+            if actual != expected:
+                raise AssertionError(f"{actual} is not {expected}")
+        --- names.py
+        def greeting():
+            return "Helo"
+        --- test_names.py
+        from checks import assert_same
+        from names import greeting
+
+        def test_greeting():
+            assert_same(greeting(), "Hello")
+    """)
+    said = [(each["file"], clue["text"]) for each in report["suspects"] for clue in each["evidence"]]
+    assert report["experiment"]["summary"]
+    assert not [text for file, text in said if file == "checks.py" and "`test_greeting` pass" in text]

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from tracewhy.experiment.mutants import Mutant, mutants
 from tracewhy.model import Definition, Location, Suspect
 from tracewhy.recording.trials import Change, Course, Effect, Trial
+from tracewhy.semantics.assertions import is_test_helper
 from tracewhy.semantics.search import unit_at
 from tracewhy.syntax.languages import is_test
 from tracewhy.workspace import Workspace
@@ -42,7 +43,9 @@ class Schedule:
         for file in [file for file in files if not is_test(file) and file in workspace.files][:_FILES]:
             own = Counter({location.line: count for location, count in runs.items() if location.file == file})
             for mutant in mutants(file, workspace.text(file), own.__getitem__):
-                by_unit.setdefault(unit_at(workspace, file, mutant.edit.span.line), []).append(mutant)
+                unit = unit_at(workspace, file, mutant.edit.span.line)
+                if not is_test_helper(unit, workspace.outline(file)):  # to silence a check proves nothing
+                    by_unit.setdefault(unit, []).append(mutant)
         for unit, found in by_unit.items():
             rarity = {id(mutant): _rarity(mutant, runs, passing) for mutant in found}
             self._queues[unit] = _in_turn(found, rarity)

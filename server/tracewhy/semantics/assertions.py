@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from tracewhy.model import Definition
 from tracewhy.syntax.body import Body, Expression, Statement, StmtKind
+from tracewhy.syntax.outline import Outline
 
 _COMPARES = re.compile(r"assert\w*Equals?|assertIs|(?:deep)?(?:[sS]trict)?[eE]qual|to(?:Be|BeCloseTo|(?:Strict)?Equal)")
 _TOLERANCES = {"assertAlmostEqual": 5e-8, "toBeCloseTo": 5e-3}
@@ -18,6 +20,12 @@ class Assertion:
     sides: tuple[Expression, ...]  # one alone must be true
     tolerance: float = 0.0
     is_negated: bool = False
+
+
+def is_test_helper(definition: Definition, outline: Outline) -> bool:
+    """It checks results for the tests, although its file is not named like one of theirs."""
+    bases = (base for cls in outline.enclosing(definition.line) for base in cls.bases)
+    return definition.name.lstrip("_").startswith("assert") or any(base.endswith("TestCase") for base in bases)
 
 
 def read_assertion(body: Body, statement: Statement) -> Assertion | None:
