@@ -12,22 +12,21 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.parametrize(
-    ("folder", "command", "error"),
+    ("folder", "command", "error", "file"),
     [
-        ("near-miss-key", "checkout.py", "'price'"),
-        ("none-from-config", "main.py", "'NoneType' object has no attribute 'upper'"),
-        ("wrong-operator", "-m pytest", "120.0 == 80.0"),
-        ("median", "report.py /search", "list indices must be integers"),
-        ("median", "report.py /export", "list index out of range"),
+        ("near-miss-key", "checkout.py", "'price'", "shop/orders.py"),
+        ("none-from-config", "main.py", "'NoneType' object has no attribute 'upper'", "service/settings.py"),
+        ("wrong-operator", "-m pytest", "120.0 == 80.0", "store/pricing.py"),
+        ("median", "report.py /search", "list indices must be integers", "latency/stats.py"),
+        ("median", "report.py /export", "list index out of range", "latency/stats.py"),
     ],
 )
-def test_a_crash_comes_from_running_the_example(tmp_path, folder, command, error):
+def test_a_crash_comes_from_running_the_example(tmp_path, folder, command, error, file):
     assert f"`tracewhy run -- python {command}`" in (EXAMPLES / "README.md").read_text()
     root = shutil.copytree(EXAMPLES / folder, tmp_path / folder)
     report = json_report("run", "--", PYTHON, *shlex.split(command), cwd=root)
     assert error in report["failures"][0]["errors"][0]["message"]
-    assert all((root / suspect["file"]).is_file() for suspect in report["suspects"])
-    assert report["suspects"]
+    assert report["suspects"][0]["file"] == file
 
 
 @pytest.mark.parametrize(

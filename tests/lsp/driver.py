@@ -65,17 +65,20 @@ SHOP_TESTS = """
         assert len(shelf_label("ink")) == 30
 """
 
-# The real server, except that ranking cannot be interrupted while the file named by its argument exists.
+# The real server, except that one step cannot be interrupted while the file named by the first argument exists.
 GATED_SERVER = """
 import os, sys, time
 from tracewhy import lsp, pipeline
+from tracewhy.workspace.jedi.client import JediClient
 
-def rank(*args, real=pipeline.rank, **options):
+owner, name = {"ranking": (pipeline, "rank"), "jedi": (JediClient, "ask")}[sys.argv[2]]
+
+def gated(*args, real=getattr(owner, name), **options):
     while os.path.exists(sys.argv[1]):
         time.sleep(0.01)
     return real(*args, **options)
 
-pipeline.rank = rank
+setattr(owner, name, gated)
 lsp.serve()
 """
 
@@ -145,8 +148,8 @@ class Editor:
         self.recent = []
         self.version = 0
 
-    async def start(self, *folders, gate=None, watching=False, options=None, markdown=True):
-        command = ["-c", GATED_SERVER, str(gate)] if gate else ["-m", "tracewhy", "lsp"]
+    async def start(self, *folders, gate=None, gated="ranking", watching=False, options=None, markdown=True):
+        command = ["-c", GATED_SERVER, str(gate), gated] if gate else ["-m", "tracewhy", "lsp"]
         capabilities = client_capabilities("visual-studio-code")
         capabilities.workspace.did_change_watched_files.dynamic_registration = watching
         if not markdown:

@@ -212,3 +212,29 @@ async def test_the_view_holds_recent_failures_from_text_and_from_a_debugger(edit
     assert [(link.file, link.line) for link in lone_frame.frames] == [("orders.py", 3)]
     chatter = await editor.request("tracewhy/internal/scan", {"text": "3 passed, no errors"})
     assert (chatter.title, chatter.frames, chatter.errors) == (None, [], [])
+
+
+async def test_suspects_are_shown_while_jedi_is_slow_and_then_refined(editor, project, tmp_path):
+    root = project("""
+        --- stores.py
+        class Cold:
+            def fetch(self):
+                return None
+        class Warm:
+            def fetch(self):
+                return None
+        --- main.py
+        from stores import Warm
+        def main():
+            stores = [Warm()]
+            return stores[0].fetch().size
+        main()
+    """)
+    (gate := tmp_path / "gate").touch()
+    await editor.start(root, gate=gate, gated="jedi")
+    answer = editor.explain(crash(root))
+    await until(lambda: editor.marks(root / "stores.py"))
+    assert not answer.done()
+    gate.unlink()
+    origins = [s.function for s in (await answer).suspects if any(e.kind == "value_origin" for e in s.evidence)]
+    assert origins == ["Warm.fetch"]

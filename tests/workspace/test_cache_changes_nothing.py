@@ -66,6 +66,38 @@ def test_after_any_edits(tmp_path_factory, edits):
     warm.close()
 
 
+@settings(max_examples=15, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(PATHS, st.sampled_from([*VERSIONS, None, "commit"])), min_size=1, max_size=6))
+def test_after_any_edits_that_a_watcher_reports(tmp_path_factory, git, edits):
+    def watched(project):
+        workspace = project.snapshot(is_watched=True)
+        return rank(locate(TRACE, workspace), workspace)
+
+    root = lay_out(tmp_path_factory.mktemp("project"))
+    git(root, "init")
+    with Project(root) as warm:
+        for path, text in [("", "commit"), *edits]:
+            if text == "commit":
+                git(root, "add", ".")
+                git(root, "commit", "--allow-empty", "-m", "Save the work")
+            else:
+                if text is None or not (root / path).exists():
+                    warm.invalidate()
+                (root / path).unlink(missing_ok=True) if text is None else (root / path).write_bytes(text.encode())
+                warm.touch([path])
+            with Project(root, cache=False) as empty:
+                assert watched(warm) == report(empty)
+
+
+def test_a_file_that_is_merely_open_is_no_uncommitted_edit(tmp_path, git):
+    root = lay_out(tmp_path)
+    for words in (["init"], ["add", "."], ["commit", "-m", "Add the stores"]):
+        git(root, *words)
+    with Project(root) as project:
+        assert report(project, {"stores.py": VERSIONS[0]}) == report(project)
+        assert report(project, {"stores.py": VERSIONS[0].replace("None", "None or None")}) != report(project)
+
+
 def test_jedi_sees_an_edit_to_a_third_file(tmp_path):
     lay_out(tmp_path)
     (tmp_path / "main.py").write_text(
