@@ -13,6 +13,7 @@ from tracewhy.model import Definition, DefinitionKind, Suspect
 from tracewhy.semantics.bindings import argument_for, bindings, sole_value
 from tracewhy.semantics.python_modules import python_module_name
 from tracewhy.semantics.search import unit_at
+from tracewhy.text.words import snake_case
 
 _LONGEST_ARGUMENT = 200
 _READS_ITS_SURROUNDINGS = re.compile(r"\b(?:argv|argparse|optparse|parse_args|click|typer|stdin)\b|\binput\(")
@@ -39,7 +40,7 @@ def _replay(case: Case, suspect: Suspect) -> str | None:
         is_replayable = arguments or (suspect.diagnosis and not _READS_ITS_SURROUNDINGS.search(text))
         if arguments is not None and imported and is_replayable:
             error = re.sub(r"\W", "", case.symptom.error) or "Error"
-            name = f"test_{function.name.strip('_')}_raises_no_{_snake(error)}"
+            name = f"test_{function.name.strip('_')}_raises_no_{snake_case(error)}"
             return f"{imported}\n\n\ndef {name}():\n    {function.name}({', '.join(arguments)})\n"
     return None
 
@@ -90,7 +91,3 @@ def _import(case: Case, definition: Definition) -> str | None:
     return (
         f"from {module} import {definition.name}" if file.endswith(".py") and is_name and not runs_on_import else None
     )
-
-
-def _snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

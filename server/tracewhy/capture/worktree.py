@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -21,7 +21,7 @@ from tracewhy.programs import find_program
 
 # Set when we are called from a git hook; they would point git at the user's index and files.
 _GIT_LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
-SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH", "PATH")
+_SEARCH_PATHS = ("PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB", "CLASSPATH", "PATH")
 # Ignored files without which a project may not start: a generated version module, an extension, local settings.
 _NEEDED_IF_IGNORED = (".py", ".so", ".pyd", ".env")
 _GIT_SETTINGS = (f"core.hooksPath={os.devnull}", "core.fsmonitor=", "gc.auto=0")
@@ -45,6 +45,14 @@ def git(folder: Path, *args: str, may_fail: bool = False) -> str:
 
 def _environment() -> dict[str, str]:
     return {name: value for name, value in given_environment().items() if name not in _GIT_LOCATIONS}
+
+
+def moved_environment(environment: Mapping[str, str], move: Callable[[str], str], folder: Path) -> dict[str, str]:
+    """For a command that runs in `folder`, inside a copy of the project. `move` leads a path into that copy."""
+    searched = environment.keys() & _SEARCH_PATHS
+    moved = {name: os.pathsep.join(map(move, environment[name].split(os.pathsep))) for name in searched}
+    # Bytecode is matched to its source by size and second, which two versions of a file can share.
+    return {**environment, **moved, "PWD": str(folder), "PYTHONDONTWRITEBYTECODE": "1"}
 
 
 @contextmanager
@@ -104,11 +112,7 @@ class Worktree:
 
     def run(self, output: IO[bytes], timeout: float | None) -> int | None:
         """The command's exit status; None if it took too long. Raises OSError if it cannot start."""
-        environment = _environment()
-        for name in environment.keys() & SEARCH_PATHS:
-            environment[name] = os.pathsep.join(map(self._moved_word, environment[name].split(os.pathsep)))
-        # Bytecode is matched to its source by size and second, which two commits can share.
-        environment |= {"PWD": str(self._folder), "PYTHONDONTWRITEBYTECODE": "1"}
+        environment = moved_environment(_environment(), self._moved_word, self._folder)
         child = start(
             self._command,
             cwd=self._folder,

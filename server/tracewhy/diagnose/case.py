@@ -180,12 +180,7 @@ class Case:
         texts += [f'"{name}"' for cls in classes for name in self._implied_templates(cls)]
         for text in texts:  # it grows, since a template names others
             for name in _FILE_NAME.findall(text):
-                named = (
-                    path
-                    for path in self.workspace.files.named(name.rpartition("/")[2])
-                    if f"/{path}".endswith(f"/{name}")
-                )
-                for path in (path for path in named if path not in files):
+                for path in (path for path in self.workspace.files.ending_with(name) if path not in files):
                     files.append(path)
                     texts += [self.workspace.text(path).text] * (text_kind(path) is TextKind.TEMPLATE)
         return files

@@ -56,6 +56,11 @@ class ProjectFrame:
     def expressions(self) -> list[Expression]:
         return [expression for statement in self.statements for expression in statement.walk()]
 
+    def passing(self, keyword: str) -> list[tuple[Expression, Expression]]:
+        """Each call on this line that has this keyword argument, with the argument."""
+        calls = (expression for expression in self.expressions if expression.is_call)
+        return [(call, a) for call in calls for a in call.arguments if a.is_keyword and a.name == keyword]
+
     @cached_property
     def call(self) -> Expression | None:
         """The call that was under way."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from tracewhy.capture.output import printed_failures
 from tracewhy.capture.startup import with_hook
-from tracewhy.capture.worktree import SEARCH_PATHS
+from tracewhy.capture.worktree import moved_environment
 from tracewhy.experiment.project_copy import ProjectCopy
 from tracewhy.experiment.request import Budget, Request
 from tracewhy.experiment.scratch import Process, Scratch
@@ -141,13 +141,9 @@ class Lab:
         return Path(path).is_relative_to(folder) and (folder == self.copy.path or not is_ours)
 
     def _environment(self, here: Path) -> dict[str, str]:
-        environment = dict(self.request.environment)
-        for name in environment.keys() & SEARCH_PATHS:
-            environment[name] = os.pathsep.join(map(self.copy.moved, environment[name].split(os.pathsep)))
+        environment = moved_environment(self.request.environment, self.copy.moved, here)
         preload = f"--require {json.dumps(str(_HOOK / 'guard.cjs'), ensure_ascii=False)}"
         return environment | {
-            "PWD": str(here),
-            "PYTHONDONTWRITEBYTECODE": "1",
             "NODE_OPTIONS": f"{environment.get('NODE_OPTIONS', '')} {preload}".strip(),
             # These two would write under a new name each time, which the guard could not know.
             "COVERAGE_FILE": str(self._temporary / "coverage"),

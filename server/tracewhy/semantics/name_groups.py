@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from tracewhy.syntax.body import Body, Expression, ExprKind
 from tracewhy.syntax.languages import TextKind, text_kind
 from tracewhy.syntax.source import Source
 from tracewhy.text.sentences import Phrase
+from tracewhy.text.tables import cells
 from tracewhy.workspace import Workspace
 
 _KEY = re.compile(r"""(\s*(?:- +)?)(?:export +)?["']?([\w][\w .-]{0,80}?)["']?\s*(?::(?:\s|$)|=)""")
@@ -118,7 +118,7 @@ def _of_body(body: Body) -> Iterator[Group]:
 
 def _header(file: str, source: Source) -> Iterator[Group]:
     line, names, start = source.line(1)[:5000], {}, 0
-    for name in next(csv.reader([line], delimiter=max(",;\t", key=line.count)), []):
+    for name in cells(line, line):
         start = max(line.find(name, start), start)
         names[name] = Span(1, start, 1, start := start + len(name))
     yield Group(file, Phrase("the header"), names)

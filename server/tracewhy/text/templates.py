@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
+from tracewhy.text.words import snake_case
+
 _FILTERS: dict[str, Callable[[str], str]] = {
     "": str,
     "last": lambda fact: re.split("[.:/]", fact)[-1],
     "first": lambda fact: re.split("[.:/]", fact)[0],
     "lower": str.lower,
     "upper": str.upper,
-    "snake": lambda fact: re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", fact).lower(),
+    "snake": snake_case,
     "path": lambda fact: fact.replace(".", "/"),
 }
 _HOLE = re.compile(rf"(?<!\\)\{{([a-z_]\w*)(?::({'|'.join(filter(None, _FILTERS))}))?\}}")

@@ -96,9 +96,6 @@ def _bears_out(marker: str, workspace: Workspace) -> bool:
 
 
 def _near_root(files: FileList, name: str) -> list[str]:
-    if name.startswith("*"):
-        paths = [path for path in files if path.endswith(name[1:])]
-    else:
-        paths = [path for path in files.named(name.rpartition("/")[2]) if f"/{path}".endswith(f"/{name}")]
+    paths = [path for path in files if path.endswith(name[1:])] if name.startswith("*") else files.ending_with(name)
     near = [path for path in paths if path.count("/") - name.count("/") <= _DEEPEST_MARKER]
     return sorted((path for path in near if not is_test(path) and not is_peripheral(path)), key=len)[:_MOST_MANIFESTS]

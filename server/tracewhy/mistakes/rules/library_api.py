@@ -28,14 +28,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
 
 def _keyword(case: Case, frame: ProjectFrame) -> Iterator[Diagnosis]:
     wrong, workspace = case.symptom.name, case.workspace
-    passing = [
-        (call, a)
-        for call in frame.expressions
-        if call.is_call
-        for a in call.arguments
-        if a.is_keyword and a.name == wrong
-    ]
-    for call, keyword in passing[:1]:
+    for call, keyword in frame.passing(wrong)[:1]:
         taken = workspace.library.parameters(frame.file, workspace.text(frame.file).text, keyword.line, keyword.column)
         # A library may pass its keywords on, and then it is the call in its own innermost frame that was refused.
         inner = case.stacks[0].error.frames[0].printed

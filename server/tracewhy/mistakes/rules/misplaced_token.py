@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator
 
@@ -11,6 +10,7 @@ from tracewhy.mistakes.complaints import quoted_complaint
 from tracewhy.model import Diagnosis, Error, Fix, Location
 from tracewhy.syntax.languages import TextKind, is_peripheral, text_kind
 from tracewhy.text.sentences import say
+from tracewhy.text.tables import cells
 
 _POSITION = re.compile(r"(?i)\b(?:line|row)[: ]+(\d{1,6})(?:,? col(?:umn)?[: ]+(\d{1,4}))?|[ (](\d{1,6}):(\d{1,4})\)?$")
 _PLACE = re.compile(r"(?<![\w./-])([\w/-]+\.\w+)(?::|\W{1,3}line )(\d{1,6})\b")
@@ -42,7 +42,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
 def _named_place(case: Case, error: Error) -> Location | None:
     """The message gives a file and a line, and one template or data file is called that."""
     for name, line in _PLACE.findall(error.message[:300].partition("\n")[0]):
-        files = [f for f in case.workspace.files.named(name.rpartition("/")[2]) if f"/{f}".endswith(f"/{name}")]
+        files = case.workspace.files.ending_with(name)
         if len(files) == 1 and text_kind(files[0]) and case.workspace.line(files[0], int(line)).strip():
             return Location(files[0], int(line))
     return None
@@ -63,7 +63,7 @@ def _fit(case: Case, error: Error, at: Location, column: int) -> int:
 def _is_ragged(case: Case, at: Location, said: str) -> bool:
     """The row has another number of fields than the header, and the message has both numbers."""
     header, row = (case.workspace.line(at.file, number)[:5000] for number in (1, at.line))
-    widths = {str(len(cells)) for cells in csv.reader([header, row], delimiter=max(",;\t", key=header.count))}
+    widths = {str(len(cells(each, header))) for each in (header, row)}
     return len(widths) == 2 and widths <= set(re.findall(r"\d+", said))
 
 

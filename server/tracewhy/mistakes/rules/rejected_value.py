@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,6 +12,7 @@ from tracewhy.mistakes.references import References
 from tracewhy.model import Diagnosis, Fix, Location, Span, Step
 from tracewhy.syntax.languages import TextKind, is_test, text_kind
 from tracewhy.text.sentences import say
+from tracewhy.text.tables import cells
 
 _FEW = 3  # lines
 _LIKELY = 0.3
@@ -106,7 +106,6 @@ def _column(case: Case, file: str, span: Span) -> str:
     before = source.line(span.line)[: span.column]
     if text_kind(file) is not TextKind.TABLE:
         return "".join(say(" under {}", key) for key in re.findall(r"([\w-]+)[\"']? *[:=]", before)[-1:])
-    header, cells = csv.reader(
-        [source.line(1), before + "x" + '"' * (before.count('"') % 2)], delimiter=max(",;\t", key=source.line(1).count)
-    )
-    return say(" in the column {}", header[len(cells) - 1]) if len(cells) <= len(header) else ""
+    header = source.line(1)
+    names, count = cells(header, header), len(cells(before + "x" + '"' * (before.count('"') % 2), header))
+    return say(" in the column {}", names[count - 1]) if count <= len(names) else ""

@@ -22,13 +22,7 @@ def find(case: Case) -> Iterator[Diagnosis]:
     if symptom.fault is not Fault.SIGNATURE or not case.frames:
         return
     frame, function = case.frames[0], symptom.function.rpartition("<locals>.")[2]
-    passing = [
-        (call, a)
-        for call in frame.expressions
-        if call.is_call
-        for a in call.arguments
-        if a.is_keyword and a.name == name
-    ]
+    passing = frame.passing(name)
     for call, keyword in passing[:1] if symptom.use is Use.EXTRA_KEYWORD else ():
         classes = [callee for callee, _ in case.symbols.callees(call, frame.definition) if callee.is_class]
         taken = [p.name for callee in case.miscalled for p in case.workspace.body(callee).parameters]

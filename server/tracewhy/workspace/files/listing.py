@@ -68,6 +68,10 @@ class FileList:
     def named(self, basename: str) -> list[str]:
         return self._by_name.get(basename, [])
 
+    def ending_with(self, tail: str) -> list[str]:
+        """The paths whose last parts are those of `tail`."""
+        return [path for path in self.named(tail.rpartition("/")[2]) if f"/{path}".endswith(f"/{tail}")]
+
     def packages_named(self, name: str) -> list[str]:
         """The `__init__.py` of each folder of that name."""
         return self._packages.get(name, [])
