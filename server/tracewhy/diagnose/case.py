@@ -172,7 +172,7 @@ class Case:
     def files_reached(self) -> list[str]:
         """Those of the frames, the failing value's path and the reached code, and the templates that these name."""
         units = [*self.reached, *(hop.definition for hop in self.values.hops)]
-        files = list(dict.fromkeys(unit.file for unit in units))
+        files = dict.fromkeys(unit.file for unit in units)
         texts = [self.workspace.file(unit.file).own_text(unit) for unit in dict.fromkeys(units)]
         scripts = (frame.body for frame in self.frames if frame.definition.is_module)
         texts += [e.text for body in scripts for e in body.expressions if e.is_string]
@@ -181,9 +181,9 @@ class Case:
         for text in texts:  # it grows, since a template names others
             for name in _FILE_NAME.findall(text):
                 for path in (path for path in self.workspace.files.ending_with(name) if path not in files):
-                    files.append(path)
+                    files[path] = None
                     texts += [self.workspace.text(path).text] * (text_kind(path) is TextKind.TEMPLATE)
-        return files
+        return list(files)
 
     @cached_property
     def files_near(self) -> list[str]:

@@ -78,18 +78,18 @@ class Index:
         """Add the files that are new. Each batch is stored whole or not at all, so a kill loses only the last."""
         while self._generation != self._store.generation:
             generation = self._store.generation
-            known = self._store.attempt(_documents)
+            known = self._store.held(_documents)
             missing = list({digest: path for path, digest in self._digests.items() if digest not in known}.values())
             for start in range(0, len(missing), _FILES_A_BATCH):
                 self._add(missing[start : start + _FILES_A_BATCH], start, len(missing))
-            if missing:
-                known = self._store.attempt(_documents)
+                known = self._store.held(_documents, renew=True)
             self._paths, self._lengths = {}, {}
             for path, digest in self._digests.items():
                 number, self._lengths[path] = known.get(digest, (0, 0))
                 self._paths.setdefault(number, []).append(path)
             if len(known) > len(self._paths) + _SPARE_DOCUMENTS:
                 self._store.attempt(self._compact)
+                self._store.held(_documents, renew=True)
             self._generation = generation
 
     def _files(self, word: str) -> dict[str, int]:

@@ -12,7 +12,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from tracewhy.syntax.source import content_digest
 from tracewhy.version import __version__
@@ -69,6 +69,7 @@ class Store:
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
         self._was_reset = False
+        self._held: dict[object, tuple[object, Any]] = {}
         self.generation = 0  # rises when the contents are lost
 
     def attempt(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -81,6 +82,17 @@ class Store:
                     if self._file is None:
                         raise
                     self._start_afresh(self._file, error)
+
+    def held(self, read: Callable[[sqlite3.Connection], T], *, renew: bool = False) -> T:
+        """What `read` last gave, unless another process has written since. After a write of your own, `renew` it."""
+
+        def work(db: sqlite3.Connection) -> T:
+            version = db, db.execute("PRAGMA data_version").fetchone()
+            if renew or read not in self._held or self._held[read][0] != version:
+                self._held[read] = version, read(db)
+            return cast(T, self._held[read][1])
+
+        return self.attempt(work)
 
     def get(self, key: str) -> Any:
         query = "SELECT checksum, data FROM value WHERE key = ?"
