@@ -289,4 +289,4 @@ def test_a_helper_that_checks_results_is_not_edited(experiment):
     """)
     said = [(each["file"], clue["text"]) for each in report["suspects"] for clue in each["evidence"]]
     assert report["experiment"]["summary"]
-    assert not [text for file, text in said if file == "checks.py" and "`test_greeting` pass" in text]
+    assert not [text for file, text in said if file == "checks.py" and "makes the test pass" in text]
