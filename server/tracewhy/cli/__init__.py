@@ -5,6 +5,8 @@ Each verb is a module with `run(args) -> int`, imported only when asked for, so 
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -17,10 +19,16 @@ INTERNAL_ERROR = 70
 INTERRUPTED = 130
 BROKEN_PIPE = 141
 
+# Nearly all that these verbs make lives until they end, so collecting garbage often, and again at exit, only costs.
+_BRIEF_VERBS = ("explain", "context", "trace-error")
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse_arguments(sys.argv[1:] if argv is None else argv)
     prepare_streams()
+    if args.verb in _BRIEF_VERBS:
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     try:
         status: int = import_module(f"tracewhy.cli.{args.verb.replace('-', '_')}").run(args)
     except KeyboardInterrupt:

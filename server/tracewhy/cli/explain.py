@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import sys
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from tracewhy.model import Report, TracewhyError
 
 
 def run(args: argparse.Namespace) -> int:
-    gc.set_threshold(200_000)  # nearly all that is made here lives until the end, so collecting often only costs
     root = project_root(args.root)
     coverage = Path(args.coverage).absolute() if args.coverage else None
     if coverage and not coverage.is_file():
@@ -32,7 +30,6 @@ def run(args: argparse.Namespace) -> int:
 
             report = with_secrets(report, workspace)
     write(sys.stdout, format_report(report, root, sys.stdout, format=args.format, color=args.color))
-    gc.freeze()  # spares a last collection at exit
     return 0 if report.failures or report.suspects else 1
 
 
