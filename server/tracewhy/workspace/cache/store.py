@@ -1,4 +1,4 @@
-"""The cache: one SQLite file per project, in the user's cache folder. It may be deleted, damaged or full at any time."""
+"""The cache: one SQLite file per project, in the cache folder. It may be deleted, damaged or full at any time."""
 
 from __future__ import annotations
 
