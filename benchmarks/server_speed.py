@@ -93,15 +93,15 @@ class Editor:
         user, system = (self.process / "stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
-    def megabytes(self) -> float:
-        """The resident memory of the server and its children."""
+    def megabytes(self) -> list[float]:
+        """The resident memory of the server, and then of each child: jedi, or a git command that is under way."""
         server = self.process
         children = [child for listing in server.glob("task/*/children") for child in listing.read_text().split()]
         statuses = []
         for folder in (server, *(Path("/proc", child) for child in children)):
             with suppress(OSError):  # a git command that has just ended
                 statuses.append((folder / "status").read_text())
-        return sum(int(status.partition("VmRSS:")[2].split()[0]) for status in statuses if "VmRSS:" in status) / 1024
+        return [int(status.partition("VmRSS:")[2].split()[0]) / 1024 for status in statuses if "VmRSS:" in status]
 
     async def _time(self, name: str, request: Awaitable[object]) -> None:
         started = time.perf_counter()
@@ -138,7 +138,8 @@ async def measure(root: Path, traces: list[Path], explanations: int, editors: li
         await editors[0].explain(text)
         if number % max(explanations // 5, 1) == 0:
             await editors[0].rest()
-            print(f"{editors[0].megabytes():.0f} MB after {number} more explanations")
+            own, *children = editors[0].megabytes()
+            print(f"{own:.0f} MB, and {sum(children):.0f} in child processes, after {number} more explanations")
     for editor in editors:
         await editor.stop()
 
