@@ -141,3 +141,17 @@ def test_a_misspelled_fixture(cured):
 def test_a_resemblance_elsewhere_is_no_cause(explained, code):
     report = explained(f"--- app.py\n{code}\n--- run\npython app.py\n")
     assert not [suspect.diagnosis for suspect in report.suspects if suspect.diagnosis]
+
+
+def test_names_that_only_share_a_word_are_not_called_a_misspelling(explained):
+    report = explained("""
+        --- app.py
+        import operator
+        def total():
+            order = {"price": 3, "count": 2}
+            return operator.itemgetter("unit_price")(order)
+        total()
+        --- run
+        python app.py
+    """)
+    assert report.suspects[0].summary == "`unit_price` and `price` may be meant as one name"

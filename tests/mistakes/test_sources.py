@@ -283,3 +283,50 @@ def test_a_value_is_followed_through_a_parameter_with_modifiers(check):
             at new Club (/srv/app/club.ts:6:19)
             at open (/srv/app/club.ts:11:10)
     """)
+
+
+def test_an_empty_field_is_not_blamed_on_what_gave_its_record(check):
+    report = check("""
+        --- app.py
+        import argparse
+        def share(options):
+            covered = options.covered
+            return 100 - covered  # <- suspect
+        def main():
+            options = argparse.Namespace(**dict.fromkeys(["covered"]))
+            share(options)
+        main()
+        --- run
+        python app.py
+    """)
+    assert report.suspects[0].summary == "`covered` can be None"
+    assert "It is read from what `argparse.Namespace(" in report.suspects[0].evidence[0].text
+
+
+def test_zip_is_not_the_source_of_the_items_that_it_hands_on(diagnoses):
+    claims = diagnoses("""
+        --- app.py
+        import json
+        def widths(rows):
+            return [max(len(cell) for cell in column) for column in zip(*rows)]
+        widths(json.loads("[[1]]"))
+        --- run
+        python app.py
+    """)
+    assert not [claim for claim in claims if "zip" in claim]
+
+
+def test_a_type_gets_the_article_that_fits(diagnoses):
+    claims = diagnoses("""
+        --- app.py
+        import os
+        def main():
+            size = os.getpid()
+            return len(size)
+        main()
+        --- run
+        python app.py
+    """)
+    assert claims == [
+        "`len(size)` at app.py:4 fails because `size` is an `int`. The value comes from `os.getpid()` at app.py:3."
+    ]

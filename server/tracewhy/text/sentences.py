@@ -29,7 +29,7 @@ class Phrase:
 
     def __str__(self) -> str:
         text = _WRITER.format(self._template, *self._facts)
-        return re.sub(r"(?<= a)(?= `[aeioAEIO])", "n", text) if " a {" in self._template else text
+        return re.sub(r"(?<=\ba)(?= `[aeioAEIO])", "n", text) if "a {" in self._template else text
 
 
 class _Writer(Formatter):

@@ -34,9 +34,9 @@ MEANINGS = (
          Unless(Scope.REACHED, r"\b{value:last}\s*[:=]\s*Date\.now\(\)"),
          At(Scope.FAILING, r"(?P<at>{value})\.{method}\(")),
         "`{value}` is not a Date",
-        "JSON has no dates, so a date that comes from JSON is a string, whatever its declared type, and has no "
-        "`{method}`.",
-        "Convert it with `new Date({value})`, best where the JSON is read.", is_settled=False,
+        "`{value}` at {place} has no `{method}`, so it is not a `Date`. If it comes from JSON, which has no dates, it "
+        "is a string, whatever its declared type.",
+        "Convert it with `new Date({value})`, best where it is made or read.", is_settled=False,
     ),
     Meaning(
         "invalid_date", r"RangeError: Invalid time value",

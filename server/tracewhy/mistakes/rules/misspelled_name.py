@@ -41,7 +41,10 @@ def find(case: Case) -> Iterator[Diagnosis]:
             and not (case.symptom.fault is Fault.MISSING_ATTRIBUTE and case.workspace.index.writing(wanted))
             and (not is_declared or case.symptom.offered or is_lacking_in_data)
         ):
-            yield _diagnosis(case, references, wanted, uses, *found)
+            diagnosis = _diagnosis(case, references, wanted, uses, *found)
+            if not diagnosis.is_settled:  # the names only share words
+                diagnosis = replace(diagnosis, summary=say("{} and {} may be meant as one name", wanted, found[0]))
+            yield diagnosis
             return
 
 

@@ -19,7 +19,8 @@ from tracewhy.text.sentences import Phrase, say
 
 _ABOUT_A_TYPE = (Fault.NULL, Fault.WRONG_TYPE, Fault.MISSING_ATTRIBUTE)
 _RECORDS = ("Namespace", "SimpleNamespace", "Settings", "Row")  # the project chooses their attributes
-_PASSES_ON = ("getattr", "setdefault", "pop", "next")  # these make no value; they give what was stored
+# These make no value; they give what was stored.
+_PASSES_ON = ("getattr", "setdefault", "pop", "next", "zip", "enumerate", "reversed", "iter")
 
 
 def find(case: Case) -> Iterator[Diagnosis]:
@@ -80,7 +81,8 @@ def _trouble(case: Case, state: FlowState) -> Phrase:
 
 def _diagnosis(case: Case, state: FlowState) -> Diagnosis:
     value, file, symptom = state.value, state.definition.file, case.symptom
-    claim = say("{}. The value comes from {} at {}.", _trouble(case, state), value, state.location)
+    source = "The value comes from {} at {}." if state.is_offending else "It is read from what {} at {} gives."
+    claim = say("{}. " + source, _trouble(case, state), value, state.location)
     if _is_named(case):
         summary = say("{} comes from {}", state.hop.path[0].value, value)
         return Diagnosis(file, value.span, summary, claim, is_settled=False)
@@ -106,7 +108,8 @@ def _null(case: Case, state: FlowState, claim: str) -> Diagnosis:
         return Diagnosis(file, value.span, summary, claim, Fix(title, (edit,)))
     # A field of a stored record, or one that is declared as nullable, is meant to be empty at times.
     is_nullable = any((flag := value.keyword(name)) and flag.text == "True" for name in ("null", "nullable"))
-    if case.operands and (is_nullable or (not state.is_offending and case.operands[0][1].value.is_attribute)):
+    is_field = not state.is_offending and any(hop.value and hop.value.is_attribute for hop in state.hop.path[:2])
+    if case.operands and (is_nullable or is_field):
         frame, operand = case.operands[0]
         summary = say("{} can be {!s}", operand.value, case.null)
         fix = Fix(say("Test {} before using it.", operand.value))
