@@ -131,7 +131,7 @@ def test_nothing_is_left_behind_when_the_editor_vanishes_during_ranking(how, sho
     scratch.mkdir()
     editor = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     server = subprocess.Popen(
-        [sys.executable, "-c", GATED_SERVER, str(gate)],
+        [sys.executable, "-c", GATED_SERVER, str(gate), "ranking"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
