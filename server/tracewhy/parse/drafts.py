@@ -78,7 +78,7 @@ class Trace:
 
 
 def link(errors: Iterable[Raised], first: Raised, relation: Relation) -> list[Raised]:
-    """The errors, all hung on `first`."""
+    """Make `first` the parent of every other error, and return them all with `first` at the front."""
     others = [error for error in errors if error is not first]
     for error in others:
         error.hang_on(first, relation)

@@ -32,7 +32,7 @@ class Collector:
             self._kept[key] = self._freeze(trace, key)
 
     def _make_room(self, count: int) -> bool:
-        """Hold only the most frequent so far: one that overtakes them comes back with its next occurrence."""
+        """Whether a failure seen `count` times can be kept. When full, drop the rarest if it was seen less often."""
         if len(self._kept) < limits.FAILURES:
             return True
         if count == 1:

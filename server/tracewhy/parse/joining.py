@@ -1,6 +1,9 @@
 """Joins what the readers found apart: a stack and its heading, a driver and its worker, a session and its traceback.
 
-Traces count in positions here, and `texts` holds each line as it was before any reader claimed it.
+A driver is a process that reports a worker process's traceback inside its own error, as in Spark or Ray.
+
+Spans are indexes into `lines` here, not input line numbers. `texts` holds each line as it was before the text readers
+blanked it. `floor` and `ceiling` bound a search, so that it does not reach into the previous or the next trace.
 """
 
 from __future__ import annotations

@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from textwrap import dedent
+
+from tracewhy.parse.limits import join_message
 
 
 @dataclass(slots=True)
@@ -19,6 +22,11 @@ def indent(text: str) -> int:
 
 def joined(lines: Sequence[Line]) -> str:
     return "\n".join([line.text for line in lines])
+
+
+def dedented_message(lines: Sequence[Line]) -> str:
+    """The lines as one message, without the indentation that they share."""
+    return join_message(dedent(joined(lines)).split("\n"))
 
 
 def text_at(lines: Sequence[Line], index: int) -> str:

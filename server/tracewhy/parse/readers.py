@@ -73,7 +73,7 @@ _TEXTS: Readers = {
 
 def read_all(lines: list[Line]) -> list[Trace]:
     """Every trace in the lines, in the order of the input. The lines that they stood on are left blank."""
-    # Readers count in positions, since the lines of one escaped record all have the same number in the input.
+    # Number the lines by index while reading, since the lines of one escaped record share one input line number.
     numbers = [line.number for line in lines]
     for position, line in enumerate(lines):
         line.number = position

@@ -1,1 +1,1 @@
-"""One reader a test runner. They add what the runner said about the test to the trace that it printed."""
+"""One reader per test runner. Each adds what the runner said about the test to the trace that it printed."""

@@ -75,7 +75,7 @@ def _end_of_entry(lines: list[Line], start: int) -> int:
 
 
 def _read_entry(lines: list[Line]) -> tuple[Raised, str | None]:
-    """The error, and the test's name if testify printed it; that is empty for an old testify, and None for none."""
+    """The error and the test's name. The name is empty if testify omitted it, and None if this is not testify."""
     logged = _LOGGED.match(lines[0].text)
     said = [logged[3] or ""] if logged else []
     calls: list[Call] = []

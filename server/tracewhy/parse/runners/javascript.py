@@ -10,7 +10,7 @@ from textwrap import dedent
 from tracewhy.model import FailedTest
 from tracewhy.parse.drafts import Raised, Trace
 from tracewhy.parse.limits import join_message
-from tracewhy.parse.lines import Line, claim, indent, joined
+from tracewhy.parse.lines import Line, claim, dedented_message, indent, joined
 from tracewhy.parse.runners.comparisons import compared
 from tracewhy.parse.runtimes import javascript
 
@@ -124,4 +124,4 @@ def _rows(lines: list[Line]) -> list[Line]:
 
 
 def _scalar(lines: list[Line] | None) -> str | None:
-    return join_message(dedent(joined(lines)).split("\n")) if lines else None
+    return dedented_message(lines) if lines else None

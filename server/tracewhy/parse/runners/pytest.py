@@ -1,4 +1,4 @@
-"""pytest's report: a section a failed test, in any `--tb` style, and the summary that names the tests."""
+"""pytest's report: one section per failed test, in any `--tb` style, and the summary that names the tests."""
 
 from __future__ import annotations
 
@@ -142,7 +142,7 @@ def _said(text: str) -> Raised:
 
 
 def _name_untitled(traces: list[Trace], summaries: list[_Summary]) -> list[Trace]:
-    """Pair failures that had no title with the summary's lines; a line with no failure stands for one."""
+    """Pair failures that had no title with the summary's lines; a line with no failure becomes a failure itself."""
     if len(traces) == len(summaries):
         for trace, summary in zip(traces, summaries, strict=True):
             trace.test = failed_test("pytest", summary.node, trace)

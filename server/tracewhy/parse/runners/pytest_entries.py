@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
-from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, call_at
 from tracewhy.parse.limits import join_message
 from tracewhy.parse.lines import Line, indent, text_at
@@ -28,17 +27,16 @@ def read_errors(lines: list[Line]) -> tuple[list[Raised], int, int]:
     """The chain that the lines open with, the reported error last, and the indexes at which it starts and ends."""
     errors: list[Raised] = []
     error = Raised()
-    relation: Relation | None = None
     is_complete = False
     start, end = -1, 0
     index = entry = 0  # `entry` is where the long entry being read began
     while index < len(lines):
         text = lines[index].text
         index += 1
-        if link := chain_relation(text):
+        if relation := chain_relation(text):
             if error.calls or error.type:
                 errors.append(error)
-            error, relation, is_complete, entry = Raised(), link, False, index
+            error, is_complete, entry = Raised(), False, index
             if errors:
                 errors[-1].hang_on(error, relation)
             continue
@@ -165,7 +163,7 @@ def describe(error: Raised, said: list[Line], kind: str | None) -> None:
         error.calls.insert(0, call)
         texts = texts[next((index for index, text in enumerate(texts) if re.match(r"\w+Error", text)), 0) :]
     found = split_exception(texts[0])
-    if found and (not kind or found[0].rpartition(".")[2] == kind or kind not in ("AssertionError",)):
+    if found and (kind != "AssertionError" or found[0].rpartition(".")[2] == kind):
         error.type, texts[0] = found
     else:
         error.type = kind or ("AssertionError" if texts[0].lstrip().startswith("assert") else None)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from textwrap import dedent
 
 from tracewhy.model import FailedTest
 from tracewhy.parse.drafts import Raised, Trace, call_at
 from tracewhy.parse.limits import join_message
-from tracewhy.parse.lines import Line, claim, joined, text_at
+from tracewhy.parse.lines import Line, claim, dedented_message, joined, text_at
 from tracewhy.parse.runners.comparisons import failed_test
 from tracewhy.parse.runtimes import python
 
@@ -46,7 +45,7 @@ def read(lines: list[Line]) -> Iterator[Trace]:
 
 def read_doctests(lines: list[Line]) -> Iterator[Trace]:
     for index, line in enumerate(lines):
-        if text_at(lines, index + 1).strip() != "Failed example:" or not (place := _EXAMPLE.match(line.text)):
+        if not _opens_example(lines, index) or not (place := _EXAMPLE.match(line.text)):
             continue
         end = index + 2
         parts: dict[str, list[Line]] = {"Example": []}
@@ -59,7 +58,7 @@ def read_doctests(lines: list[Line]) -> Iterator[Trace]:
             end += 1
         example = call_at(line, place[1], place[2].strip("?"), place[3])
         example.source = text_at(parts["Example"], 0).strip()
-        expected, actual = (_block(parts[name]) if name in parts else None for name in ("Expected", "Got"))
+        expected, actual = (dedented_message(parts[name]) if name in parts else None for name in ("Expected", "Got"))
         detail = join_message([each.text for each in lines[index + 1 : end]])
         raised = next(python.read(parts.get("Exception raised", [])), None)
         trace = raised or Trace(
@@ -73,7 +72,3 @@ def read_doctests(lines: list[Line]) -> Iterator[Trace]:
 
 def _opens_example(lines: list[Line], index: int) -> bool:
     return text_at(lines, index + 1).strip() == "Failed example:"
-
-
-def _block(lines: list[Line]) -> str:
-    return join_message(dedent(joined(lines)).split("\n"))

@@ -1,1 +1,1 @@
-"""One reader a runtime. Each takes unwrapped lines, yields traces and claims the lines that they stood on."""
+"""One reader per runtime. Each takes unwrapped lines, yields traces and claims the lines that they stood on."""

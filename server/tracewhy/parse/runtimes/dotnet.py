@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tracewhy.model import Relation
 from tracewhy.parse.drafts import Call, Raised, Trace, call_at
-from tracewhy.parse.lines import Line, claim, text_at
+from tracewhy.parse.lines import Line, claim, joined, text_at
 
 _FRAME = re.compile(
     r"\s*([^\W\d_]{1,12}:?) (?:\(wrapper [\w-]+\) )?([^\s(]+)\.([^\s.(]+|\.c?ctor) ?\((?!<anonymous>"
@@ -84,7 +84,7 @@ def _read_header(lines: list[Line], first_frame: int, floor: int) -> tuple[int, 
         if start > floor and lines[start - 1].text.endswith("--->"):
             continue
         if any(match[1] != "Exception" for match in _TYPE.finditer(before)) or "System.Exception" in before:
-            return start, _chain("\n".join(line.text for line in lines[start:first_frame]))
+            return start, _chain(joined(lines[start:first_frame]))
     return first_frame, [Raised()]
 
 

@@ -92,7 +92,7 @@ def _read_calls(lines: list[Line], index: int, stack: Raised) -> int:
 def _damage(lines: list[Line], index: int) -> int:
     """How many lines of a wrapped argument list stand before the next place."""
     for count in range(1, 4):
-        text = lines[index + count - 1].text if index + count <= len(lines) else ""
+        text = text_at(lines, index + count - 1)
         if not text or _HEADING.match(text) or _PANIC.search(text):
             break
         if _PLACE_LINE.match(text_at(lines, index + count)):

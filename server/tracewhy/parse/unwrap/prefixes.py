@@ -124,7 +124,7 @@ def _candidate(text: str, in_group: bool) -> str:
 
 
 def _without_group_margin(candidate: str, lines: list[Line], index: int) -> str:
-    """An exception group draws a `|` of its own, which its rules, having none, tell from a prefix."""
+    """Drop a final `|` that is an exception group's margin. The group's `+---` lines show the prefix without it."""
     for line in lines[max(0, index - 200) : index + 200]:
         if "+" in line.text and (rule := re.search(_GROUP_RULE, line.text)):
             before = line.text[: rule.start()].rstrip()

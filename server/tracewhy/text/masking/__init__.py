@@ -19,7 +19,7 @@ from tracewhy.text.masking.shapes import Span
 
 __all__ = ["MASK", "SECRET_FILE", "Secrets", "find_secrets", "mask", "mask_value"]
 
-# Where a file's secrets stand: those to look for elsewhere too, and those too ordinary for that.
+# The spans of a file's secrets: first those to mask wherever they appear, then ordinary values to mask only in place.
 FileSecrets = tuple[list[Span], list[Span]]
 
 _SETTINGS_FILE = re.compile(r"\.(ya?ml|ini|cfg|conf|properties|sh|bash)$|(^|/)Dockerfile[^/]*$", re.I)
@@ -59,7 +59,10 @@ def find_secrets(path: str, text: str) -> FileSecrets:
 
 
 class Secrets:
-    """`replacements` is plain data, so that a report can carry it: a value or a whole line, and what to show for it."""
+    """Remembers the secrets seen so far, and masks them in other text.
+
+    `replacements` maps a value or a whole line to what to show for it. It is plain data, so a report can carry it.
+    """
 
     def __init__(self, replacements: Iterable[tuple[str, str]] = ()) -> None:
         self.replacements = dict(replacements)

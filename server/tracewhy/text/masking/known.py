@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 SHORTEST = 4  # anything shorter would match by chance
 
-_WORD = re.compile(r"[A-Za-z][a-z]{0,8}|.{0,5}")  # it could be a part of a longer one
+_WORD = re.compile(r"[A-Za-z][a-z]{0,8}|.{0,5}")  # a value that could be part of a longer word
 _LONG = 30  # a value this long may have been recorded without its end
 _REST = re.compile(r"[\w+/=-]{0,4000}")
 _BEFORE_A_CUT = re.compile(r".{4,200}?(?=…|\.\.\.)")

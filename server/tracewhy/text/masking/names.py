@@ -53,5 +53,5 @@ def looks_random(value: str) -> bool:
 
 
 def may_name_a_secret(text: str) -> bool:
-    """A quick test that spares most text the slow ones."""
+    """A cheap check for a word such as `password`, so that most text can skip the slower searches."""
     return _HINT.search(text.lower()) is not None

@@ -23,7 +23,7 @@ _SHAPE = r"""(?x)
       | (?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*                            # a JSON Web Token
       | (?<=hooks\.slack\.com/services/)[\w/]+ )
     """
-# A quick test, which spares most text that pattern.
+# Every match of `_SHAPE` contains one of these, so text with none of them skips that slow pattern.
 _STARTS = (
     "://", "Bearer ", "Basic ", "Token ", "-u ", "--user", "AKIA", "ASIA", "ghp_", "gho_", "ghu_", "ghs_", "ghr_",
     "_pat_", "glpat-", "xox", "k_live", "k_test", "whsec_", "AIza", "pypi-", "SG.", "npm_", "hf_", "sk-", "eyJ",
@@ -66,7 +66,10 @@ def private_keys(text: str) -> Iterator[Span]:
 
 
 def assigned(text: str, *, is_quoted: bool = False) -> Iterator[Span]:
-    """`password=password` is code, but `host=h password=letmein` is not, nor is anything in quotes."""
+    """The unquoted values given to secret names, except those that look like code.
+
+    `password=password` is code. `host=h password=letmein` is a setting, as is any `name=value` inside a string.
+    """
     for found in re.finditer(_BARE, text):
         group, sign = found.lastgroup or "", found["sign"]
         value, before = found[group], text[max(0, found.start() - 80) : found.start()]

@@ -86,7 +86,7 @@ def _stack(lines: list[Line], index: int) -> tuple[Raised, int] | None:
 
 
 def _precedes_link(lines: list[Line], index: int) -> bool:
-    """Whether a rule follows: a group that was never raised has no frames."""
+    """Whether this is an exception group with its members right below. One that was never raised has no frames."""
     return "Group" in lines[index].text and text_at(lines, index + 1).lstrip().startswith("+-+-")
 
 
