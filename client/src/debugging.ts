@@ -33,7 +33,7 @@ interface Replies {
     totalFrames?: number;
   };
   scopes: { scopes: { variablesReference: number; expensive: boolean }[] };
-  variables: { variables: { name: string; value: string; evaluateName?: string }[] };
+  variables: { variables: { name: string; value: string }[] };
 }
 
 export function watchDebuggers(offers: Offers): vscode.Disposable {
@@ -89,7 +89,7 @@ async function localsOf(session: vscode.DebugSession, frameId: number): Promise<
     .map(({ name, value }) => [name, value.slice(0, MAX_VALUE_LENGTH)]);
 }
 
-/** An adapter may lack a request, and the program may have run on. */
+/** Undefined if the request fails: the adapter may not support it, or the program may have resumed. */
 async function ask<K extends keyof Replies>(session: vscode.DebugSession, request: K, args: object) {
   try {
     return (await session.customRequest(request, args)) as Replies[K];

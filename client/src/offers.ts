@@ -28,7 +28,7 @@ export class Offers implements vscode.Disposable {
     return this.question;
   }
 
-  /** Withdraw the offer if it is about a run of this command, or whatever it is about, and return it. */
+  /** Withdraw the offer and return its question. With `commandLine`, only an offer about that command is withdrawn. */
   withdraw(commandLine?: string): Question | undefined {
     const question = this.question;
     if (commandLine !== undefined && commandLine !== question?.run?.line) {

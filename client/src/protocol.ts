@@ -31,7 +31,7 @@ export interface Question {
   key?: string;
   /** The line of the text, from 0, that the user pointed at. Its failure's cause is the one shown. */
   line?: number;
-  /** The command that printed the text. Its equivalents have the same key. */
+  /** The command that printed the text. Equivalent commands get the same `key`. */
   run?: Command;
 }
 
@@ -39,7 +39,7 @@ export interface Finished {
   /** Null when the command printed no failure to offer. */
   title: string | null;
   passed: boolean;
-  /** What was offered before now passes. */
+  /** The failure that the status bar offers to explain now passes. */
   isOfferMoot: boolean;
 }
 

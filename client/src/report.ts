@@ -15,7 +15,7 @@ export class ReportPreview implements vscode.TextDocumentContentProvider, vscode
 
   constructor(private readonly server: Server) {
     server.onDidChangeRecent((recent) => {
-      // The news also comes with every keystroke that moves a mark.
+      // This event also fires on every keystroke that moves a mark, so refresh only if the shown failure changed.
       const subject = JSON.stringify(recent.filter(({ shown }) => shown));
       if (subject !== this.subject) {
         this.subject = subject;

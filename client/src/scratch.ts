@@ -42,7 +42,7 @@ export class Scratch implements vscode.Disposable {
     const isBesideOld = this.isUsed && document.getText().length > (pasted?.text.length ?? 0);
     this.isUsed &&= Boolean(document.getText());
     if (pasted && isBesideOld) {
-      // Two deletions, which this does not take for another paste.
+      // Delete the old text around the paste. Replacing the whole text would look like another paste to this handler.
       const whole = wholeOf(document);
       const edit = new vscode.WorkspaceEdit();
       edit.delete(document.uri, whole.with({ end: document.positionAt(pasted.rangeOffset) }));

@@ -66,7 +66,7 @@ export class Server {
     }));
   }
 
-  /** As `client`, for someone who is watching: the first start after an install compiles the libraries. */
+  /** Wait for the server with a progress indicator, since the first start after an install compiles the libraries. */
   async ready(): Promise<void> {
     const progress = { location: vscode.ProgressLocation.Window, title: "Starting Tracewhy" };
     await vscode.window.withProgress(progress, () => this.client());
@@ -97,7 +97,7 @@ export class Server {
     return (await scan?.catch(() => nothing)) ?? nothing;
   }
 
-  /** As quietly as `scan`. The server clears what the command shows to be mended. */
+  /** Report that a command ended, so the server clears failures that now pass. Like `scan`, it starts no server. */
   async finished(run: Command, status: number, text: string): Promise<Finished | undefined> {
     const ask = (client: Client) => client.sendRequest<Finished>("tracewhy/internal/finished", { run, status, text });
     return this.starting?.then(ask).catch(() => undefined);

@@ -10,7 +10,7 @@ import { lastOutput } from "./screen";
 import type { Server } from "./server";
 import { Transcript } from "./transcript";
 
-const RUNS_A_TERMINAL = 5;
+const RUNS_PER_TERMINAL = 5;
 const INTERRUPTED = 130;
 const SHELL_START_MS = 5000;
 const SHOWS_A_FILE = /^(?:cat|head|tail|grep)\s/;
@@ -95,7 +95,7 @@ export class Terminals implements vscode.Disposable {
     const command = { line: label, cwd: execution.cwd?.toString() };
     const run = { transcript, command, label, hasEnded: false, read: read() };
     this.running.set(execution, run);
-    this.runs.set(terminal, [run, ...this.runsOf(terminal)].slice(0, RUNS_A_TERMINAL));
+    this.runs.set(terminal, [run, ...this.runsOf(terminal)].slice(0, RUNS_PER_TERMINAL));
   }
 
   private async ended({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): Promise<void> {
@@ -144,7 +144,7 @@ function isSameFolder(one: string | undefined, other: string | undefined): boole
   }
 }
 
-/** Nothing when the shell has no integration. */
+/** Wait for the terminal's shell integration. Resolves to undefined if it does not start in time. */
 function shellOf(terminal: vscode.Terminal): Promise<vscode.TerminalShellIntegration | undefined> {
   return new Promise((resolve) => {
     const settle = () => {

@@ -25,7 +25,7 @@ NULL_WHEN_ABSENT = _words(
     "match search fullmatch getenv which fetchone first scalar one_or_none scalar_one_or_none get_or_none find_one"
     " select_one querySelector getElementById getItem findOne findById findByPk findUnique findFirst"
 )
-NULL_BY_DEFAULT = ("getattr", "next", "pop", "get")  # when the last argument says so
+NULL_BY_DEFAULT = ("getattr", "next", "pop", "get")  # when their last argument, the default, is null
 ALWAYS_NULL = frozenset({"sort", "reverse", "append", "extend", "update", "insert", "shuffle", "print"})  # in Python
 
 ADDS_ONE_ITEM = ("append", "add", "insert", "setdefault", "push", "put")
@@ -37,7 +37,7 @@ KEEPS_ITEMS = frozenset({*KEEPS_LENGTH, "set", "reversed", "iter", "values", "fi
 CALLS_BACK_WITH_ITEMS = _by_name({0: "map flatMap forEach filter find findLast findIndex some every sort", 1: "reduce"})
 TAKES_A_CALLBACK = frozenset({*CALLS_BACK_WITH_ITEMS, "apply", "partial", "defaultdict"})
 RUNS_A_COROUTINE = _words("run run_until_complete gather create_task ensure_future wait wait_for")
-RUNS_A_FUNCTION = ("pipe", "to_thread", "run_in_threadpool", "run_sync")  # and give what it returns
+RUNS_A_FUNCTION = ("pipe", "to_thread", "run_in_threadpool", "run_sync")  # they return that function's result
 
 # On a value of unknown type, these names far more often mean the language's own containers than project code.
 COMMON_METHODS = frozenset(
@@ -45,7 +45,7 @@ COMMON_METHODS = frozenset(
     | {"read", "write", "close", "group", "match", "search", "sub", "debug", "info", "warning", "error", "exception"}
     | {"push", "map", "filter", "forEach", "then", "put", "size", "equals", "toString", "String", "Error", "length"}
 )
-# Calls and subscripts that give text, whatever it stands for.
+# Calls and subscripts that always return a string, even when it holds a number.
 GIVES_TEXT = (
     r"input\(|(?:os\.)?(?:getenv\(|environ\b)|(?:sys\.)?argv\[|request\.(?:args|form|GET|POST)\b(?!.*type=)"
     r"|form(?:\[|\.get\()(?!.*type=)"
@@ -81,7 +81,8 @@ RETURNS_A_COPY = {
     "sqlalchemy": "where filter_by order_by limit offset options",
 }
 
-# Namesakes of those that return a copy, when given at most one plain argument: they move a file, store a row or wait.
+# These names are also in `RETURNS_A_COPY`. With at most one plain argument they are usually other methods, which have
+# a side effect: they move a file, store a row or wait for a thread.
 ACTS_ON_ONE_ARGUMENT = frozenset({"replace", "rename", "merge", "join"})
 # Called for what they do, so a function may well end with one.
 CALLED_FOR_EFFECT = _words(
@@ -89,7 +90,8 @@ CALLED_FOR_EFFECT = _words(
 )
 RETURNS_AN_ITERATOR = _words("map filter zip iter enumerate reversed reader DictReader finditer iterdir rglob chain")
 READS_TO_THE_END = frozenset({"list", "tuple", "set", "sum", "sorted", "max", "min", "join", "dict", "Counter"})
-# The methods whose result a framework goes on with, by the name of the base class; and decorators that mark such.
+# Methods whose return value a framework uses, keyed by a pattern for the name of the base class.
+# `HOOK_DECORATORS` lists the decorators that mark such a function.
 HOOKS = {
     r"(?<!Flask)Form$": r"clean_\w+",
     r"Serializer$": r"validate(?:_\w+)?|to_(?:representation|internal_value)|create|update|get_\w+",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Framework(NamedTuple):
-    """The text fields are lists of words."""
+    """Every field but `name` and `pass_through` is a space-separated list."""
 
     name: str
     commands: str = ""  # a program or module on the command line

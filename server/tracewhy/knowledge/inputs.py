@@ -14,7 +14,7 @@ class InputKind(StrEnum):
 
 
 class Field(StrEnum):
-    """The value is how a sentence refers to it."""
+    """A part of the input. Its value is the phrase that a printed sentence uses for that part."""
 
     MESSAGE = "the error message"
     FRAMES = "the trace"

@@ -24,7 +24,7 @@ class Scope(Enum):
     FUNCTIONS = auto()  # the whole of each function on the stack or on that path
     HANDLER = auto()  # the functions, with their decorators, that serve the URLs which the failing test requests
     REACHED = auto()  # all of the above, and the project code that those call or use
-    SAME_FUNCTION = auto()  # as the match before, or else the failing frame
+    SAME_FUNCTION = auto()  # the function around the previous match, or the failing frame's if there is none
     SAME_CLASS = auto()
     SAME_FILE = auto()
 
@@ -86,7 +86,7 @@ class Meaning:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A module of `libraries/`, which gives the last three fields in capitals."""
+    """A module of `libraries/`. Its `LANGUAGE`, `PACKAGES` and `MEANINGS` supply the last three fields."""
 
     name: str
     language: str  # the family of the code that its scopes cover; a glob can name any file

@@ -13,7 +13,6 @@ Q = r"""["']"""
 VALUE = r"""(?<![\w.])[A-Za-z_][\w.]{0,60}(?:\[[^\[\]\n]{1,40}\]){0,3}"""
 BODY = r"(?:[ \t]*\n|[ \t].*\n){0,80}?"  # indented lines, so the rest of a top-level class or function
 MEMBER = r"\b.*(?:\n(?:[ \t)].*)?){0,300}?\n[ \t]+"  # from a top-level definition's name to one of its lines
-METHOD_BODY = r".*(?:\n(?: {8}.*| {4}\).*)?){0,80}?"  # from a method's name to the end of one of its lines
 
 # A test client's request, up to its first argument. The client may have any name if that argument looks like a URL.
 SENDS = (
@@ -21,12 +20,16 @@ SENDS = (
     r"\.(?P<method>get|post|put|patch|delete)\("
 )
 LAST_REQUEST = Given(FUNCTIONS, SENDS + r"(?![\s\S]*" + SENDS.replace("P<method>", ":") + ")", "request")
-NOT_A_TEST = Unless(SAME_FILE, r"^[ \t]*(?:(?:async )?def test_|@pytest\.fixture)")  # said of the match before
-THIS_FUNCTION = Given(SAME_FUNCTION, r"\bdef (?P<function>\w+)\(", "definition")  # names the one with the match before
+NOT_A_TEST = Unless(
+    SAME_FILE, r"^[ \t]*(?:(?:async )?def test_|@pytest\.fixture)"
+)  # the previous match is not in a test
+THIS_FUNCTION = Given(
+    SAME_FUNCTION, r"\bdef (?P<function>\w+)\(", "definition"
+)  # the function around the previous match
 
 
 def without(pattern: str) -> str:
-    """Stands after a call's opening parenthesis, and says that its own arguments do not hold this."""
+    """A lookahead to put after a call's opening parenthesis: the call's own arguments must not match `pattern`."""
     return f"(?!{ARGS}(?:{pattern}))"
 
 

@@ -36,7 +36,7 @@ COMPLAINS = (
     r"|too (?:small|large|big|low|high|many|few|long|short)|off by|always (?:just|returns|gives|shows)"
     r"|(?:only|just) (?:\w+ ){0,3}(?:last|final|most recent))"
 )
-# A wish counts only beside a name that is spelled as code.
+# The words of a feature request. They count only if the text also has a name that is spelled as code.
 REQUESTS = (
     r"(?i)\b(?:add|allow|support|mak|us|remov|drop|deprecat|improv|optimi[sz]|enhanc|implement|chang|provid|expos"
     r"|overrid|renam|propos|request|return|giv)(?:e|e?s|ing|al)?\b|\b(?:would be|feature|currently|when|not|but)\b"

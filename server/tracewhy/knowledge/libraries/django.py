@@ -23,18 +23,19 @@ from tracewhy.knowledge.python_patterns import (
 LANGUAGE = "python"
 PACKAGES = ("django",)
 
-_MODELS, _SETTINGS = "*models.py models/*.py", "*settings*.py"
-_RELATION = r"(?:\w+\.)?(?:ForeignKey|OneToOneField|ManyToManyField)\("
-_FIELD = r"(?: *:.{1,80}?)? = (?:\w+\.)?(?:\w*Field|ForeignKey)\("
-_APPS = At(_SETTINGS, r"^INSTALLED_APPS\b")
-_NOT_INSTALLED = Unless(_SETTINGS, r"""["'](?:\w+\.)*{app}(?:\.apps\.\w+)?["']""")
-_LOGIN = r"\b(?P<guard>login_required|LoginRequiredMixin)\b"
+# The other Django tables import the public names below.
+MODELS, SETTINGS = "*models.py models/*.py", "*settings*.py"
+RELATION = r"(?:\w+\.)?(?:ForeignKey|OneToOneField|ManyToManyField)\("
+FIELD = r"(?: *:.{1,80}?)? = (?:\w+\.)?(?:\w*Field|ForeignKey)\("
+APPS = At(SETTINGS, r"^INSTALLED_APPS\b")
+_NOT_INSTALLED = Unless(SETTINGS, r"""["'](?:\w+\.)*{app}(?:\.apps\.\w+)?["']""")
+LOGIN = r"\b(?P<guard>login_required|LoginRequiredMixin)\b"
 _SIBLING_GUARD = Given(SAME_FILE, r"^@login_required|^class \w+\(.*\bLoginRequiredMixin", note="requires one")
 
 MEANINGS = (
     # Settings and system checks
     Meaning("app_not_installed", r"Model class (?:\w+\.)*?(?P<app>\w+)\.models\.[\w.]+ doesn't declare an explicit",
-        (_NOT_INSTALLED, _APPS),
+        (_NOT_INSTALLED, APPS),
         "`{app}` is not in `INSTALLED_APPS`", "The models of `{app}` are imported, but {place} does not list that app.",
         "Add the app `{app}` to `INSTALLED_APPS`."),
     Meaning("setup_not_called", r"Apps aren't loaded yet|but settings are not configured",
@@ -45,36 +46,36 @@ MEANINGS = (
         "{place} imports models, which needs the settings and the app registry, and nothing has loaded them yet.",
         "Set `DJANGO_SETTINGS_MODULE` and call `django.setup()` above this import."),
     Meaning("middleware_missing", r"'[AW]SGIRequest' object has no attribute 'user'",
-        (Unless(_SETTINGS, r"\.AuthenticationMiddleware"), At(_SETTINGS, r"^MIDDLEWARE\b")),
+        (Unless(SETTINGS, r"\.AuthenticationMiddleware"), At(SETTINGS, r"^MIDDLEWARE\b")),
         "`AuthenticationMiddleware` is missing", "That middleware sets `request.user`, and {place} does not list it.",
         "Add `django.contrib.auth.middleware.AuthenticationMiddleware` after `SessionMiddleware`."),
     Meaning("own_middleware_too_early", r"'[AW]SGIRequest' object has no attribute 'user'",
         (Given(SAME_CLASS, r"\Aclass (?P<own>\w+)", "declared"),
-         At(_SETTINGS, r"(?P<at>[\w.]+\.{own})\b(?=[^\]]{0,2000}\.AuthenticationMiddleware)")),
+         At(SETTINGS, r"(?P<at>[\w.]+\.{own})\b(?=[^\]]{0,2000}\.AuthenticationMiddleware)")),
         "`{own}` runs before `AuthenticationMiddleware`",
         "`{own}` reads `request.user`, but {place} lists it above `AuthenticationMiddleware`, which sets that.",
         "Move it below `AuthenticationMiddleware`."),
     Meaning("middleware_order", r"authentication middleware requires session middleware|has no attribute 'session'",
-        (At(_SETTINGS, r"(?P<at>[\w.]+\.AuthenticationMiddleware)(?=[^\]]{0,2000}\.SessionMiddleware)"),),
+        (At(SETTINGS, r"(?P<at>[\w.]+\.AuthenticationMiddleware)(?=[^\]]{0,2000}\.SessionMiddleware)"),),
         "the middleware is in the wrong order",
         "`AuthenticationMiddleware` reads the session, but {place} lists it before `SessionMiddleware`.",
         "Move `SessionMiddleware` above it."),
     Meaning("host_not_allowed", r"You may need to add '(?P<host>[^']+)' to ALLOWED_HOSTS",
-        (At(_SETTINGS, r"^ALLOWED_HOSTS\b(?![^\]]{0,600}{host})"),),
+        (At(SETTINGS, r"^ALLOWED_HOSTS\b(?![^\]]{0,600}{host})"),),
         "`{host}` is not in `ALLOWED_HOSTS`", "Django refuses a request for any host that {place} does not list.",
         'If that host is yours, add `"{host}"` to `ALLOWED_HOSTS`.'),
     Meaning("on_delete_missing", r"missing 1 required positional argument: 'on_delete'",
-        (At(FAILING, _RELATION + "(?!" + ARGS + "on_delete)"),),
+        (At(FAILING, RELATION + "(?!" + ARGS + "on_delete)"),),
         "the relation has no `on_delete`", "A relation must say what happens to this row when its target is deleted.",
         "Add `on_delete=models.CASCADE`, `models.PROTECT` or `models.SET_NULL`."),
     Meaning("reverse_accessors_clash", r"\.(?P<model>\w+)\.(?P<field>\w+): \(fields\.E30[45]\).*clashes with "
         r"reverse .*'(?P<rival>[\w.]+)'",
-        (At(_MODELS, r"^class {model}" + MEMBER + r"(?P<at>{field}) = " + _RELATION + "(?!" + ARGS + "related_name)"),),
+        (At(MODELS, r"^class {model}" + MEMBER + r"(?P<at>{field}) = " + RELATION + "(?!" + ARGS + "related_name)"),),
         "`{field}` needs its own `related_name`",
         "`{model}.{field}` and `{rival}` point to the same model, and both would give it the same reverse accessor.",
         "Give each of them a different `related_name`."),
     Meaning("user_model_swapped", r"fields\.E301|Manager isn't available; 'auth\.User' has been swapped",
-        (Given(_SETTINGS, r"""^AUTH_USER_MODEL = ["'](?P<user>[\w.]+)""", "setting", "replaces the user model"),
+        (Given(SETTINGS, r"""^AUTH_USER_MODEL = ["'](?P<user>[\w.]+)""", "setting", "replaces the user model"),
          At("*.py", r"^from django\.contrib\.auth\.models import .*\bUser\b")),
         "the built-in `User` has been replaced",
         "{setting} makes `{user}` the user model, but {place} imports Django's.",
@@ -85,7 +86,7 @@ MEANINGS = (
         "`{option}` names the unknown `{name}`", "`{admin}.{option}` lists `{name}`, but the model has no such field.",
         "Use the name that the model gives the field, or take `{name}` out of `{option}`."),
     Meaning("field_check_fails", r"^\w+\.(?P<model>\w+)\.(?P<field>\w+): \(fields\.E\d+\) (?P<rule>.{1,300}?)\.?$",
-        (At(_MODELS, r"^class {model}" + MEMBER + r"(?P<at>{field})" + _FIELD),),
+        (At(MODELS, r"^class {model}" + MEMBER + r"(?P<at>{field})" + FIELD),),
         "`{model}.{field}` fails a system check", "Django rejects the declaration at {place}: {rule}."),
     # Tests
     Meaning("database_mark_missing", r'Database access not allowed, use the "django_db" mark',
@@ -100,7 +101,7 @@ MEANINGS = (
         "`create()` at {place} stores the password as plain text, so logging in with it at {login} fails.",
         "Use `create_user()`.", write="create_user"),
     Meaning("client_not_logged_in", got("302"),
-        (Given(HANDLER, _LOGIN, "view", "requires a login"), Unless(FUNCTIONS, r"login\(|\w_client\b"),
+        (Given(HANDLER, LOGIN, "view", "requires a login"), Unless(FUNCTIONS, r"login\(|\w_client\b"),
          At(FUNCTIONS, SENDS),
          Unless(SAME_CLASS, r"def setUp\b[\s\S]{0,1500}?login\((?=[\s\S]*def test)"),
          Unless("conftest.py", r"login\(")),

@@ -1,5 +1,6 @@
 """Django's queries, models and migrations."""
 
+from tracewhy.knowledge.libraries.django import FIELD, LOGIN, MODELS, RELATION, SETTINGS
 from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import (
     ARGS,
@@ -22,15 +23,11 @@ from tracewhy.knowledge.python_patterns import (
 LANGUAGE = "python"
 PACKAGES = ("django",)
 
-_MODELS, _SETTINGS = "*models.py models/*.py", "*settings*.py"
-_RELATION = r"(?:\w+\.)?(?:ForeignKey|OneToOneField|ManyToManyField)\("
-_FIELD = r"(?: *:.{1,80}?)? = (?:\w+\.)?(?:\w*Field|ForeignKey)\("
 _NO_FIELD = r"FieldError: Cannot resolve keyword '(?P<name>(?P<initial>\w)\w*)' into field"
 _IN_QUERY = r"""(?:[(,]\s*|["']-?|__)(?P<at>{name})(?=__|\s*=(?!=)|["'])"""
 _NULL = r"""IntegrityError: (?:NOT NULL constraint failed: \w+\.|null value in column "|\(1048, "Column ')"""
 _NULL += r"(?P<field>\w+?)(?:_id)?\b"
-_LOGIN = r"\b(?P<guard>login_required|LoginRequiredMixin)\b"
-_IS_FIELD = Given(_MODELS, r"^[ \t]+{field}" + _FIELD, "declared")
+_IS_FIELD = Given(MODELS, r"^[ \t]+{field}" + FIELD, "declared")
 _CHECKED = Given(FAILING, rf"(?:\.|\[{Q})(?P<field>\w+)\b(?!\()", "check")
 _CHANGED = At(REACHED, r"^[ \t]+(?P<at>(?P<row>[\w.]+)\.{field}) [-+]?= ")
 _NEVER_SAVED = (
@@ -49,12 +46,12 @@ MEANINGS = (
         "The model has `{field}` but no `{name}`. A query joins a field to a lookup or a related field with `__`.",
         "Write `{field}__{rest}`."),
     Meaning("query_on_property", _NO_FIELD,
-        (Given(_MODELS, r"^[ \t]+def {name}\(self", "method", "defines it in Python"), At(REACHED, _IN_QUERY)),
+        (Given(MODELS, r"^[ \t]+def {name}\(self", "method", "defines it in Python"), At(REACHED, _IN_QUERY)),
         "`{name}` is not a database field",
         "`{name}` is computed in Python at {method}, so the database cannot filter or sort by it.",
         "Query the fields that it is computed from, or compute it with `annotate()`."),
     Meaning("query_field_misspelled", _NO_FIELD,
-        (Given(_MODELS, r"""(?:^[ \t]+|related_name=["'])(?P<meant>{initial}\w*)(?:["']|""" + _FIELD + ")", "field",
+        (Given(MODELS, r"""(?:^[ \t]+|related_name=["'])(?P<meant>{initial}\w*)(?:["']|""" + FIELD + ")", "field",
                "declares `{meant}`"), Alike("{name}", "{meant}"), At(REACHED, _IN_QUERY)),
         "`{name}` should be `{meant}`", "The query at {place} uses `{name}`, but {field} names the field `{meant}`.",
         "Write `{meant}`.", write="{meant}"),
@@ -63,7 +60,7 @@ MEANINGS = (
         "Use one of those, with `__` to reach a field of a related model."),
     Meaning("lookup_on_relation", r"Unsupported lookup '(?P<name>i?(?:contains|startswith|endswith|exact))' for "
         r"(?:ForeignKey|OneToOne|ManyTo)",
-        (Given(_MODELS, r"^[ \t]+(?P<field>\w+) = " + _RELATION, note="makes `{field}` a relation"),
+        (Given(MODELS, r"^[ \t]+(?P<field>\w+) = " + RELATION, note="makes `{field}` a relation"),
          At(REACHED, r"(?:\b|(?<=__))(?P<at>{field}__{name})\s*=")),
         "`{field}` is a relation, not text",
         "`{name}` at {place} compares text, but `{field}` stands for a whole related object ({other}).",
@@ -76,7 +73,7 @@ MEANINGS = (
         "Use a related field's name, or a lookup such as `icontains`, `in` or `gte`; for 'not equal', use "
         "`exclude()`."),
     Meaning("related_name_replaces_set", r"'(?P<model>\w+)' object has no attribute '(?P<name>(?P<child>\w+)_set)'",
-        (Given(_MODELS, r"^class (?i:{child})" + MEMBER + r"(?P<at>\w+) = " + _RELATION + r"""\s*(?:to=)?["'\w.]*?"""
+        (Given(MODELS, r"^class (?i:{child})" + MEMBER + r"(?P<at>\w+) = " + RELATION + r"""\s*(?:to=)?["'\w.]*?"""
                r"{model}\b" + ARGS + r"""related_name=["'](?P<meant>\w+)""", "field", "sets `related_name`"),
          At(FAILING, r"\.(?P<at>{name})\b")),
         "`{name}` is called `{meant}`",
@@ -88,7 +85,7 @@ MEANINGS = (
         "`{at}` is a manager, not a QuerySet", "`{at}` only makes queries; its rows come from `.all()`.",
         "Write `{at}.all()`.", write="{at}.all()"),
     Meaning("manager_in_template", r"'\w*Manager' object is not iterable",
-        (Given(_MODELS, r"""(?:related_name=["']|^ +(?=\w+ = \S*ManyToMany)|^class )(?P<name>\w+)""", "field"),
+        (Given(MODELS, r"""(?:related_name=["']|^ +(?=\w+ = \S*ManyToMany)|^class )(?P<name>\w+)""", "field"),
          At("*.html", r"\{% *for [\w, ]+ in (?P<at>[\w.]+\.{name:lower}(?:_set)?) *%\}")),
         "`{at}` is a manager, not a QuerySet",
         "The loop at {place} is over a related manager; its rows come from `.all`.",
@@ -116,7 +113,7 @@ MEANINGS = (
         "`get()` at {place} raises `DoesNotExist` when no row matches, which makes the request fail with a 500.",
         "Use `get_object_or_404({model}, ...)`.", is_settled=False),
     Meaning("anonymous_user", r"AnonymousUser|expected a number but got <SimpleLazyObject",
-        (At(FAILING, r"\brequest\.user\b"), Unless(SAME_FUNCTION, _LOGIN + "|is_authenticated"),
+        (At(FAILING, r"\brequest\.user\b"), Unless(SAME_FUNCTION, LOGIN + "|is_authenticated"),
          Unless(SAME_CLASS, "LoginRequiredMixin|IsAuthenticated")),
         "`request.user` is not logged in",
         "{place} uses `request.user` as a real user, but the view also lets in anonymous visitors.",
@@ -145,14 +142,14 @@ MEANINGS = (
         "The slice at {place} becomes SQL's LIMIT, after which a query cannot change.",
         "Filter and order first, and slice last."),
     Meaning("naive_now", r"can't (?:compare|subtract) offset-naive and offset-aware",
-        (Unless(_SETTINGS, r"^USE_TZ = False"), Given(_MODELS, r"DateTimeField\("),
+        (Unless(SETTINGS, r"^USE_TZ = False"), Given(MODELS, r"DateTimeField\("),
          At(PATH, r"\b(?:datetime\.)?datetime\.(?:utc)?now\(\)")),
         "the current time has no time zone",
         "Django's datetimes carry a time zone, but the call at {place} gives one without.",
         "Use `timezone.now()` from `django.utils`."),
     # Saving and migrations
     Meaning("form_lacks_required_field", _NULL,
-        (Unless(_MODELS, r"\b{field} = " + _RELATION + r"\s*\S*(?i:user)"),
+        (Unless(MODELS, r"\b{field} = " + RELATION + r"\s*\S*(?i:user)"),
          Given(FAILING, r"\.save\(\)", "save", "saves the form"),
          Given(SAME_FUNCTION, r"\b(?P<form>\w+Form)\("),
          Unless(SAME_FUNCTION, r"def \w+\(request, |\b{field}(?:_id)? = "),
@@ -168,18 +165,18 @@ MEANINGS = (
         "Set `form.instance.{field}` before saving, or save with `commit=False`, set `{field}` and save the object."),
     Meaning("required_field_left_out", _NULL,
         (At(FAILING, r"\.(?:get_or_)?create\((?!" + ARGS + r"(?:\b{field}(?:_id)?\s*=|\*\*))"),
-         Given(_MODELS, r"^[ \t]+{field}" + _FIELD, "declared", "declares `{field}`")),
+         Given(MODELS, r"^[ \t]+{field}" + FIELD, "declared", "declares `{field}`")),
         "the row is created without `{field}`",
         "`{field}` at {declared} cannot be null, and {place} gives it no value.",
         "Pass `{field}=...`, or give the field a default or `null=True` and migrate."),
     Meaning("field_not_migrated", r"""(?:no such column: (?:\w+\.)?|has no column named |Unknown column '(?:\w+\.)?|"""
         r"""ProgrammingError: column (?:\w+\.|"))(?P<field>\w+?)(?:_id)?\b""",
-        (Unless("migrations/*.py", r"""["']{field}(?:_id)?["']"""), At(_MODELS, r"^[ \t]+(?P<at>{field})" + _FIELD)),
+        (Unless("migrations/*.py", r"""["']{field}(?:_id)?["']"""), At(MODELS, r"^[ \t]+(?P<at>{field})" + FIELD)),
         "the field `{field}` has no migration",
         "{place} declares `{field}`, but no migration mentions it, so the table has no such column.",
         "Run `python manage.py makemigrations` and then `python manage.py migrate`."),
     Meaning("model_not_migrated", r"""(?:no such table: |Error: relation ")\w+_(?P<model>[a-z0-9]+)\b""",
-        (Unless("migrations/*.py", r"""name=["'](?i:{model})["']"""), At(_MODELS, r"^class (?P<at>(?i:{model}))\("),
+        (Unless("migrations/*.py", r"""name=["'](?i:{model})["']"""), At(MODELS, r"^class (?P<at>(?i:{model}))\("),
          Given(SAME_FILE, r"\bdjango\b")),
         "the model `{at}` has no migration", "{place} declares `{at}`, but no migration creates its table.",
         "Run `python manage.py makemigrations` with the app's name, and then `python manage.py migrate`."),
@@ -191,7 +188,7 @@ MEANINGS = (
         "Run `python manage.py migrate`.", is_settled=False),
     Meaning("search_on_relation", r"Unsupported lookup 'i(?:contains|startswith|exact)' for (?:ForeignKey|OneToOne"
         r"|ManyTo)",
-        (Given(_MODELS, r"^[ \t]+(?P<field>\w+) = " + _RELATION, note="makes `{field}` a relation"),
+        (Given(MODELS, r"^[ \t]+(?P<field>\w+) = " + RELATION, note="makes `{field}` a relation"),
          At(PY, rf"\bsearch_fields = [\[(][^\])]{{0,400}}?{Q}[=^]?(?P<at>{{field}}){Q}")),
         "`search_fields` names the relation `{field}`",
         "A search compares text, but `{field}` at {place} stands for a whole related object.",
@@ -204,7 +201,7 @@ MEANINGS = (
         "{place} passes `{value}` by position, where a query takes only `Q` objects.", "Write `pk={value}`.",
         write="pk={value}"),
     Meaning("relation_cannot_be_joined", r"Invalid field name\(s\) given in select_related: '(?P<name>\w+)'",
-        (Given(_MODELS, rf"related_name={Q}{{name}}{Q}|^ +{{name}} = \S*ManyToMany",
+        (Given(MODELS, rf"related_name={Q}{{name}}{Q}|^ +{{name}} = \S*ManyToMany",
             note="makes it a relation to many"),
          At(REACHED, rf"\.(?P<at>select_related)\([^()]*{Q}{{name}}{Q}")),
         "`select_related` cannot follow `{name}`",
@@ -229,12 +226,12 @@ MEANINGS = (
         "The database works out the expression at {place}, and `{row}` does not get the result when it is saved.",
         "Call `{row}.refresh_from_db()` after saving."),
     Meaning("save_takes_no_options", r"(?P<model>\w+)\.save\(\) got an unexpected keyword argument '(?P<name>\w+)'",
-        (At(_MODELS, r"^class {model}" + MEMBER + r"(?P<at>def save)\(" + without(r"\*\*")),),
+        (At(MODELS, r"^class {model}" + MEMBER + r"(?P<at>def save)\(" + without(r"\*\*")),),
         "`{model}.save` does not take `{name}`",
         "Django passes options such as `{name}` to `save`, and the override at {place} does not accept them.",
         "Take `*args, **kwargs`, and pass them to `super().save`."),
     Meaning("save_does_not_save", FAILED_CHECK + "|DoesNotExist|unsaved related object|primary key value|must be saved",
-        (At(_MODELS, r"^ {4}(?P<at>def save)\(self"), Unless(SAME_FUNCTION, r"\bsuper\(|\.save(?:_base)?\(|\braise\b"),
+        (At(MODELS, r"^ {4}(?P<at>def save)\(self"), Unless(SAME_FUNCTION, r"\bsuper\(|\.save(?:_base)?\(|\braise\b"),
          Given(SAME_CLASS, r"\Aclass (?P<model>\w+)\(.*Model\)", "declared"), Given(REACHED, r"\b{model}", "use")),
         "`{model}.save` never writes the row",
         "The override at {place} does not call `super().save()`, so nothing reaches the database.",
@@ -244,7 +241,7 @@ MEANINGS = (
         (At(REACHED, r"(?:= |\breturn |\bin )\(?\s*(?P<at>(?P<model>[A-Z]\w+)\.objects)\.(?:all|filter|exclude"
             r"|order_by)\("),
          NOT_A_TEST, Unless(SAME_FUNCTION, r"_related\("),
-         Given(_MODELS, r"^class {model}" + MEMBER + r"(?P<at>(?P<field>\w+)) = " + _RELATION,
+         Given(MODELS, r"^class {model}" + MEMBER + r"(?P<at>(?P<field>\w+)) = " + RELATION,
             note="declares `{field}`"),
          Given("*.html *serializers.py", r"\b{field}\.\w|\b{field} = \w+Serializer", "use")),
         "each `{model}` loads its `{field}` with a query of its own",
@@ -289,13 +286,13 @@ MEANINGS = (
     Meaning("joins_multiply_counts", FAILED_CHECK,
         (At(REACHED, rf"\.annotate\({ARGS}\b(?P<at>Count)\({Q}(?P<one>[a-z]+)\w*{Q}\){ARGS}\b(?:Count|Sum)\({Q}(?!"
             r"(?P=one))(?P<two>[a-z]+)"),
-         Given(_MODELS, rf"related_name={Q}{{two}}|^ +{{two}}\w* = \S*ManyToMany")),
+         Given(MODELS, rf"related_name={Q}{{two}}|^ +{{two}}\w* = \S*ManyToMany")),
         "two joins multiply the count",
         "{place} aggregates over both `{one}` and `{two}` in one query, so each row of one is counted for every row of "
         "the other.",
         "Pass `distinct=True` to each `Count`; a `Sum` needs a subquery."),
     Meaning("default_fixed_at_import", FAILED_CHECK + "|UNIQUE constraint failed|duplicate key",
-        (At(_MODELS, r"^[ \t]+(?P<field>\w+) = \S*Field\(" + ARGS
+        (At(MODELS, r"^[ \t]+(?P<field>\w+) = \S*Field\(" + ARGS
             + r"\bdefault=(?P<at>(?P<call>[\w.]*(?:now|today|uuid4|localdate|token_\w+))\(\))\s*[,)]"),
          Given(REACHED, r"\b{field}\b", "use")),
         "every row gets the same default `{field}`", "{place} calls `{call}` once, when the module is imported.",

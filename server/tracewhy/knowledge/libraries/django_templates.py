@@ -1,20 +1,18 @@
 """Django's templates."""
 
+from tracewhy.knowledge.libraries.django import APPS, MODELS, SETTINGS
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import HANDLER, PY, REACHED, SAME_CLASS, SAME_FILE, Q
 
 LANGUAGE = "python"
 PACKAGES = ("django",)
 
-_MODELS = "*models.py models/*.py"
 
-_SETTINGS, _CODE = "*settings*.py", "*.html *.py"
+_CODE = "*.html *.py"
 _NO_TEMPLATE = r"TemplateDoesNotExist: (?P<template>[\w./-]+)"
 _NO_TAG = r"Invalid (?:block tag(?: on line \d+)?|filter): '(?P<tag>\w+)'"
 _NOT_LOADED = r"\A(?![\s\S]*\{% *load [^%]*\b{library}\b)[\s\S]*?(?:\{% *|\| ?)(?P<at>{tag})\b"
 _TOP = At(SAME_FILE, r"\A(?:[\s\S]{0,300}?\{% *extends[^%]{0,200}%\}\n?)?(?P<at>)")  # where a `load` goes
-_APPS = At(_SETTINGS, r"^INSTALLED_APPS\b")
-_USES = r"(?:\{% *for [\w, ]+ in |\{\{ *)(?P<name>[a-z]\w+)\b"
 _NOT_BOUND = Unless(SAME_FILE, r"\{%[^%]*(?:\bfor [\w, ]*\b{name}\b[\w, ]* in |\bas {name}\b|\b{name}=)")
 
 MEANINGS = (
@@ -59,13 +57,13 @@ MEANINGS = (
         "Put that folder before `{template}`."),
     Meaning("template_app_not_installed", _NO_TEMPLATE,
         (Given("{template:first}/templates/{template}", r"\A", "file", "is the template"),
-         Unless(_SETTINGS, r"""["'](?:\w+\.)*{template:first}(?:\.apps\.\w+)?["']"""), _APPS),
+         Unless(SETTINGS, r"""["'](?:\w+\.)*{template:first}(?:\.apps\.\w+)?["']"""), APPS),
         "`{template:first}` is not in `INSTALLED_APPS`",
         "The template exists at {file}, but Django searches only the `templates` folders of installed apps.",
         'Add `"{template:first}"` to `INSTALLED_APPS`.'),
     Meaning("template_folder_not_searched", _NO_TEMPLATE,
         (Given("templates/{template}", r"\A", "file", "is the template"),
-         At(_SETTINGS, r"""\A(?:(?![\s\S]*["']APP_DIRS["']: False)|(?=[\s\S]*["']DIRS["']: \[\w))[\s\S]*?"""
+         At(SETTINGS, r"""\A(?:(?![\s\S]*["']APP_DIRS["']: False)|(?=[\s\S]*["']DIRS["']: \[\w))[\s\S]*?"""
             r"""(?P<at>["']DIRS["']: \[\]|["']APP_DIRS["']: False)|["']APP_DIRS["']: False""")),
         "the folder of `{template}` is not searched",
         "The template exists at {file}, but `TEMPLATES` has `{at}` at {place}, so that folder is not searched.",
@@ -90,7 +88,7 @@ MEANINGS = (
     Meaning("attribute_renders_empty", FAILED_CHECK,
         (Given(REACHED, rf"{Q}(?P<template>[\w/.-]+\.html){Q}", "view"),
          At("{template}", r"\{\{ *(?P<row>\w+)\.(?P<at>(?P<name>(?!id\b|pk\b|get_)\w+))(?<!_set)(?<!_id)\b"),
-         Given(_MODELS, r"^class (?P<model>(?i:{row}))\(models\.Model\)", note="declares `{model}`"),
+         Given(MODELS, r"^class (?P<model>(?i:{row}))\(models\.Model\)", note="declares `{model}`"),
          Unless(PY, rf"\b{{name}} ?[=:]|\bdef {{name}}\(|_name={Q}{{name}}{Q}|{Q}{{name}}{Q}:|__{{name}}\b")),
         "`{model}` has no attribute `{name}`",
         "{place} shows `{row}.{name}`, which `{model}` at {other} does not have, and Django renders that as empty.",

@@ -1,5 +1,6 @@
 """Django's URLs, views and forms."""
 
+from tracewhy.knowledge.libraries.django import FIELD, MODELS, SETTINGS
 from tracewhy.knowledge.meanings import FAILED_CHECK, Alike, At, Given, Meaning, Unless
 from tracewhy.knowledge.python_patterns import (
     ARGS,
@@ -22,14 +23,13 @@ from tracewhy.knowledge.python_patterns import (
 LANGUAGE = "python"
 PACKAGES = ("django",)
 
-_URLS, _MODELS, _SETTINGS, _CODE = "*urls*.py", "*models.py models/*.py", "*settings*.py", "*.html *.py"
+_URLS, _CODE = "*urls*.py", "*.html *.py"
 _REVERSE = r"""(?:\{% *url +|\b(?:reverse|reverse_lazy|redirect)\(\s*)["']"""
 _LINK = _REVERSE + r"""(?P<at>(?:[\w:-]+:)?{route})["']"""
 _NO_ROUTE = r"NoReverseMatch: Reverse for '(?P<route>[\w-]+)' "
 _NO_NAMESPACE = r"'(?P<app>[\w-]+)' is not a registered namespace"
 _TRIED = r" not found\. \d+ pattern\(s\) tried: .*?\(\?P<(?P<part>\w+)>"
 _NAMED = r"""\bname\s*=\s*["']{route}["']"""
-_FIELD = r"(?: *:.{1,80}?)? = (?:\w+\.)?(?:\w*Field|ForeignKey)\("
 _REFUSED = got_instead("(?:200|400)", "(?:302|20[01])") + r"|Response code was 200 \(expected 302"
 
 MEANINGS = (
@@ -61,7 +61,7 @@ MEANINGS = (
         'Use the name of an existing route, or give the route `name="{route}"`.', is_settled=False),
     Meaning("urls_not_included", _NO_NAMESPACE,
         (Given(_URLS, r"""^app_name = ["']{app}["']""", "urls"), Unless("*.py", r"\b{app}[._]urls\b|{app} import urls"),
-         Given(_SETTINGS, r"""^ROOT_URLCONF = ["'](?P<root>[\w.]+)""", "root_setting"),
+         Given(SETTINGS, r"""^ROOT_URLCONF = ["'](?P<root>[\w.]+)""", "root_setting"),
          At("{root:path}.py", r"\A(?![\s\S]*^app_name)[\s\S]*?^(?P<at>urlpatterns)\b")),
         "the URLs of `{app}` are not included",
         "{urls} declares the namespace `{app}`, but the root URLconf at {place} never includes that module.",
@@ -181,12 +181,12 @@ MEANINGS = (
         "Read it inside `if {form}.is_valid():`."),
     Meaning("clean_reads_invalid_field", r"KeyError: '(?P<key>\w+)'",
         (At(FAILING, r"""\b(?:cleaned\w*|data)(?P<at>\[["']{key}["']\])"""),
-         Given(SAME_FUNCTION, r"\bdef clean\(self"), Given("*.py", r"^[ \t]+{key}" + _FIELD, "field")),
+         Given(SAME_FUNCTION, r"\bdef clean\(self"), Given("*.py", r"^[ \t]+{key}" + FIELD, "field")),
         "`{key}` is not in `cleaned_data`",
         "`clean()` runs even when a field is invalid, and such a field is left out of `cleaned_data`.",
         'Read it with `.get("{key}")`, and skip the check when it is None.'),
     Meaning("form_field_unknown", r"Unknown field\(s\) \((?P<name>\w+).*\) specified for (?P<model>\w+)",
-        (Given(_MODELS, r"^class {model}\b", "declared", "declares the model"),
+        (Given(MODELS, r"^class {model}\b", "declared", "declares the model"),
          At("*.py",
             r"""model = (?:\w+\.)?{model}\b[^\[(]{0,300}?fields = [\[(][^\])]{0,600}?["'](?P<at>{name})["']""")),
         "`{model}` has no field `{name}`", "`fields` at {place} lists `{name}`, which the model at {declared} lacks.",
@@ -245,7 +245,7 @@ MEANINGS = (
         "With `commit=False`, {place} only builds the object, and nothing after it calls `{row}.save()`.",
         "Call `{row}.save()` once its fields are set."),
     Meaning("relations_not_saved", FAILED_CHECK,
-        (Given(_MODELS, r"^ +(?P<field>\w+) = (?:\w+\.)?ManyToManyField\(", "declared"),
+        (Given(MODELS, r"^ +(?P<field>\w+) = (?:\w+\.)?ManyToManyField\(", "declared"),
          Given(FAILING, r"\.{field}\b", "use"), At(REACHED, r"\b(?P<form>\w*form)\.save\(commit=False\)"),
          Unless(SAME_FUNCTION, r"save_m2m|\.{field}\.(?:set|add)\(|\.form_valid\(|{form}\.save\(\)")),
         "the form's `{field}` are never saved",

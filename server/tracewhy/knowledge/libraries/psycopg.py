@@ -1,10 +1,9 @@
 """psycopg 2 and 3."""
 
+from tracewhy.knowledge.libraries.sqlite3 import VALUES
 from tracewhy.knowledge.meanings import At, Given, Meaning, Scope, Unless
 from tracewhy.knowledge.python_patterns import PY, Q
 
-STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
-VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
 NOT_A_SEQUENCE = (
     r"query parameters should be a sequence or a mapping|not all arguments converted during string formatting"
     r"|'\w+' object does not support indexing|object of type '\w+' has no len"

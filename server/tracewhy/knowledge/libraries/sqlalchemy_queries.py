@@ -1,12 +1,9 @@
 """SQLAlchemy's statements, and the rows that they return."""
 
+from tracewhy.knowledge.libraries.sqlalchemy import BODY, COLUMN, RELATION
 from tracewhy.knowledge.meanings import FAILED_CHECK, At, Given, Meaning, Scope, Unless
 from tracewhy.knowledge.python_patterns import ARGS, FAILING, PATH, PY, REACHED, SAME_FUNCTION, Q
 
-BODY = r".*\n(?:(?:[ \t].*)?\n){0,150}?[ \t]+"  # from a class's first line to one of its members
-TYPED = r"(?::[^=\n]{1,120}| )= *(?:\w+\.)?"  # from an attribute's name to the function that it is assigned from
-RELATION = TYPED + r"[rR]elationship\("
-COLUMN = TYPED + r"(?:mapped_column|Column)\("
 KEEPS_VALUES = Unless(PY, rf"expire_on_commit{Q}? *[=:] *False")
 LOADS = r"\b(?:select|query|get)\(\s*(?:\w+\.)?{model}\b"
 ONE = r"\.(?P<at>(?P<method>one|scalar_one)(?P<or_none>_or_none)?)\(\)"

@@ -1,11 +1,11 @@
 """The standard library's sqlite3."""
 
 from tracewhy.knowledge.meanings import Alike, At, Given, Meaning, Scope, Unless
-from tracewhy.knowledge.python_patterns import ARGS, Q
+from tracewhy.knowledge.python_patterns import ARGS, PY, Q
 
-PY, SQL = "*.py", "*.sql *.py"
+SQL = "*.sql *.py"
 STATEMENT = r"(?:(?:[rf]?(?:\"{3}[\s\S]{1,2000}?\"{3}|\"[^\"\n]+\"|'[^'\n]+')\s*){1,12}|[\w.]+)"
-VALUES = rf"\w\(\s*{STATEMENT},\s*"  # up to the second argument
+VALUES = rf"\w\(\s*{STATEMENT},\s*"  # a call that runs SQL, up to its second argument; psycopg uses it too
 CREATE = r"(?i:create table (?:if not exists )?)[\"`]?"
 COLUMNS = CREATE + r"{table}[\"`]?\s*\((?:[^;]{0,1500}?,)?\s*"  # up to the name of a column
 INSERT = r"(?i:insert (?:or \w+ )?into) "
