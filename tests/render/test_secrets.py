@@ -67,6 +67,7 @@ def test_ordinary_code_is_left_alone(text):
 
 def test_a_variable_is_masked_by_its_name_unless_it_is_empty():
     assert mask_value("self.db_password", "'x'") == "[masked]"
+    assert {mask_value("token", f"{quote}{TAIL}{quote}") for quote in "'\""} == {"[masked]"}
     assert mask_value("password", "None") == "None"
     assert mask_value("token", "'block_begin'") == "'block_begin'"
 

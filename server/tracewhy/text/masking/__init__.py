@@ -39,7 +39,8 @@ def mask(text: str) -> str:
 def mask_value(name: str, value: str) -> str:
     """Mask the repr of a variable. `None` and empty values are no secret, and are often the bug."""
     level = secrecy(name.rstrip("'\"]"))
-    is_secret = level is Secrecy.ALWAYS or (level and "'" in value[:2] and looks_random(value.strip("'")))
+    is_quoted = "'" in value[:2] or '"' in value[:2]
+    is_secret = level is Secrecy.ALWAYS or (level and is_quoted and looks_random(value.strip("'\"")))
     return MASK if is_secret and value not in _EMPTY else mask(value)
 
 
