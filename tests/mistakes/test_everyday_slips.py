@@ -409,3 +409,17 @@ def test_objects_share_a_default_list_between_tests(check):
         --- run
         python -m pytest -q -p no:cacheprovider
     """)
+
+
+def test_a_dataclass_default_is_not_replaced_by_an_empty_one(explained):
+    report = explained("""
+        --- app.py
+        from dataclasses import dataclass, field
+        @dataclass
+        class Box:
+            sizes: list = field(default=[1, 2])
+        --- run
+        python app.py
+    """)
+    assert report.suspects
+    assert not [suspect for suspect in report.suspects if suspect.fix and suspect.fix.edits]

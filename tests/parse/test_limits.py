@@ -64,7 +64,7 @@ def test_groups_nested_1_000_deep_are_counted():
     report = parse("\n".join(rows))
     (failure,) = report.failures
     assert [error.parent for error in failure.errors] == [None, *range(limits.ERRORS - 1)]
-    assert "Linked errors left out past the limit of 200 a failure: 800." in report.notices
+    assert "Linked errors left out past the limit of 200 per failure: 800." in report.notices
 
 
 def test_deeply_nested_json_is_only_text():

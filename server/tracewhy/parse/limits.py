@@ -27,7 +27,7 @@ class LeftOut:
     def notices(self) -> tuple[str, ...]:
         sentences = (
             (self.long_lines, f"Input lines cut at the limit of {RAW_LINE:,} characters"),
-            (self.errors, f"Linked errors left out past the limit of {ERRORS} a failure"),
+            (self.errors, f"Linked errors left out past the limit of {ERRORS} per failure"),
             (self.prose, f"Characters of text outside the traces left out past the limit of {PROSE:,}"),
             (self.splits, f"Places where a trace may be split, at the limit of {EXCERPT:,} characters without a break"),
         )

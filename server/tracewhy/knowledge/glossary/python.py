@@ -117,7 +117,7 @@ GLOSSES = {
         "collection with `extend`.",
     r"can't multiply sequence by non-int":
         "One side of `*` is a string or a list, for which `*` means repetition. Usually it is a number still held as "
-        "text, which needs `float(...)`; a list is multiplied item by item.",
+        "text, which needs `float(...)`; to scale a list, multiply each of its items.",
     r"(?:not supported between instances of|unsupported operand type\(s\) for [-+/]=?:) '(?:str' and '(?:int|"
     r"float)|(?:int|float)' and 'str)'":
         "One side is text, which Python never treats as a number. Values from input, files, forms and the environment "

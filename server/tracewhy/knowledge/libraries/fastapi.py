@@ -164,8 +164,8 @@ MEANINGS = (
          Given(Scope.FUNCTIONS, rf"{Q}[\w/-]*{{prefix}}\b", "request"),
          At(PY, rf"\.include_router\({ARGS}(?P<at>prefix={Q}[\w/-]*{{prefix}}{Q})")),
         "the prefix `{prefix}` is applied twice",
-        "The router at {other} already has the prefix `{prefix}`, and {place} adds it again, so its routes are under "
-        "`{prefix}{prefix}`.",
+        "The router at {other} already has the prefix `{prefix}`, and {place} adds it again, so its routes have "
+        "`{prefix}{prefix}` in their paths.",
         "Keep the prefix in only one of the two places.",
     ),
     Meaning(

@@ -76,7 +76,7 @@ MEANINGS = (
     Meaning(
         "compared_with_new_value", ASSERTION,
         (At(Scope.REACHED, r"(?P<value>[\w.]+) (?P<at>[=!]==? (?P<other_side>NaN\b|\[\]|\{\}|new Date\())"),),
-        "the comparison with `{other_side}` never holds",
+        "the comparison with `{other_side}` always has one result",
         "`NaN` and a newly made object are equal to nothing, so the comparison of `{value}` at {place} always has the "
         "same result.",
         "Use `Number.isNaN` for `NaN`, the `length` for an array or an object's keys, and `getTime()` for a date.",

@@ -34,7 +34,7 @@ MEANINGS = (
         "lifetime_in_milliseconds", r"jwt expired" + _REFUSED,
         (At(CODE, r"\bexpiresIn:\s*(?P<at>[\"'](?P<number>\d+)[\"'])"),),
         "`expiresIn` is read as milliseconds",
-        "A string without a unit counts milliseconds, so the token from {place} expires after {number} ms.",
+        "A string without a unit counts milliseconds, so the token from {place} lasts {number} ms at most.",
         "Write the number `{number}` for seconds, or add a unit.", write="{number}",
     ),
     Meaning(

@@ -24,7 +24,8 @@ MEANINGS = (
             r"|$)"),
          _ENCODES, Unless(SAME_FILE, r"\b{value}: str\b")),
         "the `sub` claim must be a string",
-        "{place} puts `{value}` in `sub` as it is, and PyJWT refuses to decode a token whose subject is not a string.",
+        "{place} puts `{value}` in `sub` as it is, and since version 2.10 PyJWT refuses to decode a token whose "
+        "subject is not a string.",
         "Write `str({value})`, and convert it back after decoding.", write="str({value})", is_settled=False),
     Meaning("algorithms_missing", r'pass in a value for the "algorithms" argument',
         (At(FAILING, r"\bdecode\(" + without("algorithms")),),

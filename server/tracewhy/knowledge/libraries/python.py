@@ -334,7 +334,8 @@ MEANINGS = (
 
     # Classes and enums
     Meaning("dataclass_mutable_default", r"mutable default <class '(?P<kind>list|dict|set)'> for field (?P<name>\w+)",
-        (At(Scope.SAME_FILE, r"^ +{name}: [^=\n]+= (?P<at>\[\]|\{\}|{kind}\(\)|field\(default=.*\))"),),
+        (At(Scope.SAME_FILE, r"^ +{name}: [^=\n]+= "
+            r"(?P<at>\[\]|\{\}|{kind}\(\)|field\(default=(?:\[\]|\{\}|{kind}\(\))\))"),),
         "the default of `{name}` would be shared",
         "{place} makes one `{kind}` for all instances, which a dataclass refuses.",
         "Write `field(default_factory={kind})`.", write="field(default_factory={kind})",

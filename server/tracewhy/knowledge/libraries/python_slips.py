@@ -91,7 +91,7 @@ MEANINGS = (
     Meaning("strip_of_a_word", FAILED_CHECK,
         (At(REACHED, rf"\.(?P<at>[lr]?strip)\({Q}(?P<word>[^\"'\n\\]*[A-Za-z]{{3}}[^\"'\n\\]*){Q}\)"),),
         "`{at}` removes characters, not the text `{word}`",
-        "`{at}` at {place} removes every character of `{word}` from the end that it works on, in any order and number.",
+        "`{at}` at {place} removes every character of `{word}` that it finds at an end, in any order and number.",
         "Use `removeprefix` or `removesuffix`."),
     Meaning("seconds_within_a_day", FAILED_CHECK,
         (At(REACHED, r"\([\w.()]+ - [\w.()]+\)\.(?P<at>seconds)\b"), Unless(SAME_FUNCTION, r"\.days\b")),
