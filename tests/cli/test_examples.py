@@ -26,6 +26,7 @@ def test_a_crash_comes_from_running_the_example(tmp_path, folder, command, error
     root = shutil.copytree(EXAMPLES / folder, tmp_path / folder)
     report = json_report("run", "--", PYTHON, *shlex.split(command), cwd=root)
     assert error in report["failures"][0]["errors"][0]["message"]
+    assert all((root / suspect["file"]).is_file() for suspect in report["suspects"])
     assert report["suspects"][0]["file"] == file
 
 
